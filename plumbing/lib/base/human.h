@@ -11,11 +11,11 @@ struct phrase {
 	char text[64];
 };
 
-struct phrase human_size(uint64_t bytes);		    /* 0 B, 812 B, 1.3 GiB */
+struct phrase human_size(uint64_t bytes);		     /* 0 B, 812 B, 1.3 GiB */
 struct phrase human_count(uint64_t count, const char *noun); /* 1 file, 78,599 files */
-struct phrase human_duration(int64_t duration);		    /* 40 seconds, 2 hours, 7 days */
-struct phrase human_time(int64_t time);			    /* 2027-01-02 18:25:31, local */
-struct phrase human_age(int64_t time, int64_t now);	    /* just now, 2 hours ago, in 3 days */
+struct phrase human_duration(int64_t duration);		     /* 40 seconds, 2 hours, 7 days */
+struct phrase human_time(int64_t time);			     /* 2027-01-02 18:25:31, local */
+struct phrase human_age(int64_t time, int64_t now);	     /* just now, 2 hours ago, in 3 days */
 
 /* These take any letter case and spacing, and fail with ERROR_USAGE and an example. */
 

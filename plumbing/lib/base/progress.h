@@ -11,7 +11,7 @@
 #include <stdint.h>
 
 struct progress {
-	_Atomic(const char *) phase; /* a string literal such as "reading" */
+	_Atomic(const char *) phase;  /* a string literal such as "reading" */
 	_Atomic uint64_t done, total; /* bytes; a total of 0 is unknown */
 	atomic_bool cancelled;
 	/* Called after each change, by the thread that made it, so perhaps by several at once. */

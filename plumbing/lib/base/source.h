@@ -7,7 +7,8 @@
 /* The first member of a larger struct. Calls may come from any thread, but one at a time. */
 struct source {
 	/* Gives `len` bytes, or fewer only at the end. Fails with ERROR_SOURCE. */
-	int (*read)(struct source *source, uint8_t *out, size_t len, size_t *got, struct error *err);
+	int (*read)(struct source *source, uint8_t *out, size_t len, size_t *got,
+		    struct error *err);
 	/* Optional: passes over zeros that are known to come next, and says how many. */
 	uint64_t (*skip_hole)(struct source *source);
 };

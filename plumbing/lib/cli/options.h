@@ -18,12 +18,22 @@ struct option {
 	uint64_t *number;
 };
 
-#define OPTION_FLAG(letter, name, to, help) { letter, name, NULL, help, .flag = (to) }
-#define OPTION_TEXT(letter, name, to, argument, help) { letter, name, argument, help, .text = (to) }
-#define OPTION_NUMBER(letter, name, to, help) { letter, name, "N", help, .number = (to) }
+#define OPTION_FLAG(letter, name, to, help)            \
+	{                                              \
+		letter, name, NULL, help, .flag = (to) \
+	}
+#define OPTION_TEXT(letter, name, to, argument, help)      \
+	{                                                  \
+		letter, name, argument, help, .text = (to) \
+	}
+#define OPTION_NUMBER(letter, name, to, help)           \
+	{                                               \
+		letter, name, "N", help, .number = (to) \
+	}
 #define OPTION_JSON(to) OPTION_FLAG(0, "json", to, "print one JSON object a line")
 #define OPTION_HOME(to) OPTION_TEXT('C', "home", to, "HOME", "the home, by folder or name")
-#define OPTION_BUCKET(to) OPTION_TEXT(0, "bucket", to, "B", "use this bucket, not the machine's own")
+#define OPTION_BUCKET(to) \
+	OPTION_TEXT(0, "bucket", to, "B", "use this bucket, not the machine's own")
 #define OPTION_NUL(to) OPTION_FLAG('z', NULL, to, "end each line with NUL, and quote nothing")
 
 #define ANY_NUMBER (-1)
