@@ -1,0 +1,52 @@
+# shellcheck shell=sh
+# Every shell test sets test_description and then reads this file:
+#
+#	. "$(dirname "$0")/test-lib.sh"
+#
+# The test runs in an empty scratch folder, which is also HOME, with the programs and t/helper's
+# on PATH. TEST_DIR is t/ and SOURCE_DIR is the checkout. Run one by hand with `sh t/NAME.sh -v -i`.
+# Prerequisites: EXPENSIVE (ARK_TEST_LONG=1), ROOT, and SANITIZED (built with a sanitizer).
+
+TEST_DIR=$(cd "$(dirname "$0")" && pwd)
+SOURCE_DIR=$(dirname "$TEST_DIR")
+: "${ARK_TEST_BUILD:=$SOURCE_DIR/build}"
+: "${ARK_TEST_SEED:=1}"
+export ARK_TEST_BUILD ARK_TEST_SEED
+
+# Nothing of the user's own may reach a test.
+for name in $(env | sed -nE '/^ARK_TEST_/d; s/^((ARK|AWS|XDG|GIT|CLAUDE|CODEX|HERMES)_\w*)=.*/\1/p'); do
+	unset "$name"
+done
+unset NO_COLOR COLUMNS MANPATH MANPAGER MAKEFLAGS MAKELEVEL
+umask 022
+PATH=$ARK_TEST_BUILD/bin:$ARK_TEST_BUILD/t/helper:$PATH
+
+SHARNESS_TEST_EXTENSION='sh'
+SHARNESS_TEST_DIRECTORY=$(mktemp -d "${TMPDIR:-/tmp}/ark-test.XXXXXX")
+SHARNESS_BUILD_DIRECTORY=$ARK_TEST_BUILD/bin
+export SHARNESS_TEST_EXTENSION SHARNESS_TEST_DIRECTORY SHARNESS_BUILD_DIRECTORY
+chmod 755 "$SHARNESS_TEST_DIRECTORY"
+# shellcheck source=/dev/null
+. "${SHARNESS:-/usr/share/sharness/sharness.sh}"
+cleanup "chmod -R u+rwX '$SHARNESS_TEST_DIRECTORY'; rm -rf '$SHARNESS_TEST_DIRECTORY'"
+
+test -z "$ARK_TEST_LONG" || test_set_prereq EXPENSIVE
+test -z "$ARK_TEST_SANITIZED" || test_set_prereq SANITIZED
+test "$(id -u)" != 0 || test_set_prereq ROOT
+
+# test_grep GREP-ARGUMENTS... FILE: grep, which shows the file when nothing matches.
+test_grep() {
+	grep "$@" && return
+	for file; do :; done
+	echo "no match in $file, which holds:" >&2
+	cat "$file" >&2
+	return 1
+}
+
+# test_output EXPECTED COMMAND...: the command succeeds and prints exactly these lines.
+test_output() {
+	printf '%s\n' "$1" >"$SHARNESS_TEST_DIRECTORY/expected" &&
+		shift &&
+		"$@" >"$SHARNESS_TEST_DIRECTORY/actual" &&
+		test_cmp "$SHARNESS_TEST_DIRECTORY/expected" "$SHARNESS_TEST_DIRECTORY/actual"
+}
