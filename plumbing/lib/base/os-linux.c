@@ -1,0 +1,99 @@
+#define _GNU_SOURCE
+#include "base/os.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <stdio.h>
+#include <sys/xattr.h>
+#include <unistd.h>
+
+/* The kernel's limit on a value, and on a list of names. */
+#define ATTRIBUTE_MAX (64 * KIB)
+
+unsigned os_processors(void)
+{
+	cpu_set_t allowed;
+
+	return sched_getaffinity(0, sizeof(allowed), &allowed) ? 1 : (unsigned)CPU_COUNT(&allowed);
+}
+
+int os_sync_file(int fd)
+{
+	return fsync(fd);
+}
+
+int os_sync_file_system(int fd)
+{
+	return syncfs(fd);
+}
+
+void os_start_writeback(int fd, uint64_t offset, uint64_t len)
+{
+	sync_file_range(fd, (off_t)offset, (off_t)len, SYNC_FILE_RANGE_WRITE);
+}
+
+int os_rename_new(int from_dir, const char *from, int to_dir, const char *to)
+{
+	if (!renameat2(from_dir, from, to_dir, to, RENAME_NOREPLACE))
+		return 0;
+	/* NFS and some FUSE file systems do not know the flag. */
+	if (errno != EINVAL || linkat(from_dir, from, to_dir, to, 0))
+		return -1;
+	return unlinkat(from_dir, from, 0);
+}
+
+uint64_t os_next_data(int fd, uint64_t offset, uint64_t size)
+{
+	off_t at = lseek(fd, (off_t)offset, SEEK_DATA);
+
+	if (at < 0)
+		return errno == ENXIO ? size : offset;
+	return (uint64_t)at < size ? (uint64_t)at : size;
+}
+
+uint64_t os_next_hole(int fd, uint64_t offset, uint64_t size)
+{
+	off_t at = lseek(fd, (off_t)offset, SEEK_HOLE);
+
+	return at >= 0 && (uint64_t)at < size ? (uint64_t)at : size;
+}
+
+int os_list_attributes(int fd, struct buf *out)
+{
+	/* Most files have none, and asking for the size spares the kernel a buffer. */
+	ssize_t len = flistxattr(fd, NULL, 0);
+
+	out->len = 0;
+	if (len > 0) {
+		char *room = (char *)buf_room(out, ATTRIBUTE_MAX);
+
+		len = room ? flistxattr(fd, room, ATTRIBUTE_MAX) : -1;
+	}
+	if (len < 0)
+		return errno == ENOTSUP ? 0 : -1;
+	out->len = (size_t)len;
+	return 0;
+}
+
+int os_get_attribute(int fd, const char *name, struct buf *out)
+{
+	out->len = 0;
+
+	uint8_t *room = buf_room(out, ATTRIBUTE_MAX);
+	ssize_t len = room ? fgetxattr(fd, name, room, ATTRIBUTE_MAX) : -1;
+	if (len < 0)
+		return -1;
+	out->len = (size_t)len;
+	return 0;
+}
+
+int os_set_attribute(int fd, const char *name, struct span value)
+{
+	return fsetxattr(fd, name, value.data, value.len, 0);
+}
+
+int os_remove_attribute(int fd, const char *name)
+{
+	return fremovexattr(fd, name);
+}

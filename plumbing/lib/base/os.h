@@ -1,0 +1,32 @@
+/* What POSIX lacks. Each system has its own os-NAME.c. These fail with -1 and errno. */
+#ifndef ARK_BASE_OS_H
+#define ARK_BASE_OS_H
+
+#include "base/buf.h"
+
+#include <sys/types.h>
+
+/* How many processors this process may use. */
+unsigned os_processors(void);
+
+/* Returns once a file, or all that was written to the file system that holds it, is on disk. */
+int os_sync_file(int fd);
+int os_sync_file_system(int fd);
+
+/* A hint: start writing a part of a file to disk, so that a later sync has less to wait for. */
+void os_start_writeback(int fd, uint64_t offset, uint64_t len);
+
+/* renameat() that fails with EEXIST instead of replacing. */
+int os_rename_new(int from_dir, const char *from, int to_dir, const char *to);
+
+/* Where the first data, or hole, at or after `offset` is; `size` if there is none. */
+uint64_t os_next_data(int fd, uint64_t offset, uint64_t size);
+uint64_t os_next_hole(int fd, uint64_t offset, uint64_t size);
+
+/* Extended attributes of an open file. Names come each with its NUL. Both replace `out`. */
+int os_list_attributes(int fd, struct buf *out);
+int os_get_attribute(int fd, const char *name, struct buf *out);
+int os_set_attribute(int fd, const char *name, struct span value);
+int os_remove_attribute(int fd, const char *name);
+
+#endif

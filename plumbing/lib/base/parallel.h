@@ -1,0 +1,26 @@
+/* Work on every processor. The calling thread is worker 0; the first failure is the one reported.
+ */
+#ifndef ARK_BASE_PARALLEL_H
+#define ARK_BASE_PARALLEL_H
+
+#include "base/error.h"
+
+#include <stddef.h>
+
+#define MAX_WORKERS 16
+
+/* From 1 to MAX_WORKERS: the processors, or the variable ARK_THREADS. */
+unsigned parallel_workers(void);
+
+/*
+ * Runs `work` once in each of `workers` threads and waits for all. If threads cannot be had, fewer
+ * run, so workers take their work from a common supply.
+ */
+typedef int parallel_work(void *context, unsigned worker, struct error *err);
+int parallel_run(unsigned workers, parallel_work *work, void *context, struct error *err);
+
+/* Runs `job` for each index below `count`, handed out in order, until one fails. */
+typedef int parallel_job(void *context, unsigned worker, size_t index, struct error *err);
+int parallel_each(size_t count, parallel_job *job, void *context, struct error *err);
+
+#endif
