@@ -1,6 +1,5 @@
 #include "base/buf.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -64,21 +63,28 @@ void buf_add_string(struct buf *buf, const char *string)
 	buf_add(buf, string, strlen(string));
 }
 
+void buf_vprintf(struct buf *buf, const char *format, va_list args)
+{
+	va_list trial;
+
+	va_copy(trial, args);
+	int len = vsnprintf(NULL, 0, format, trial);
+	va_end(trial);
+
+	char *room = (char *)buf_room(buf, len < 0 ? SIZE_MAX : (size_t)len);
+	if (!room)
+		return;
+	vsnprintf(room, (size_t)len + 1, format, args);
+	buf->len += (size_t)len;
+}
+
 void buf_printf(struct buf *buf, const char *format, ...)
 {
 	va_list args;
 
 	va_start(args, format);
-	int len = vsnprintf(NULL, 0, format, args);
+	buf_vprintf(buf, format, args);
 	va_end(args);
-
-	char *room = (char *)buf_room(buf, len < 0 ? SIZE_MAX : (size_t)len);
-	if (!room)
-		return;
-	va_start(args, format);
-	vsnprintf(room, (size_t)len + 1, format, args);
-	va_end(args);
-	buf->len += (size_t)len;
 }
 
 const char *buf_string(struct buf *buf)

@@ -18,6 +18,20 @@ unsigned os_processors(void)
 	return sched_getaffinity(0, sizeof(allowed), &allowed) ? 1 : (unsigned)CPU_COUNT(&allowed);
 }
 
+int os_own_path(char *out, size_t size)
+{
+	ssize_t len = readlink("/proc/self/exe", out, size);
+
+	if (len < 0)
+		return -1;
+	if ((size_t)len == size) {
+		errno = ENAMETOOLONG;
+		return -1;
+	}
+	out[len] = '\0';
+	return 0;
+}
+
 int os_sync_file(int fd)
 {
 	return fsync(fd);

@@ -9,6 +9,9 @@
 /* How many processors this process may use. */
 unsigned os_processors(void);
 
+/* The absolute path of the running program, with links resolved. */
+int os_own_path(char *out, size_t size);
+
 /* Returns once a file, or all that was written to the file system that holds it, is on disk. */
 int os_sync_file(int fd);
 int os_sync_file_system(int fd);

@@ -2,12 +2,15 @@
 #ifndef ARK_CLI_OPTIONS_H
 #define ARK_CLI_OPTIONS_H
 
-#include "base/error.h"
+#include "base/array.h"
 
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Exactly one of `flag`, `text` and `number` is set. A zeroed row ends the table. */
+/* The values of an option that may be repeated, in order. The caller calls array_release(). */
+typedef ARRAY_OF(const char *) option_list;
+
+/* Exactly one of `flag`, `text`, `number` and `list` is set. A zeroed row ends the table. */
 struct option {
 	char letter;	      /* or 0 */
 	const char *name;     /* or NULL */
@@ -16,6 +19,7 @@ struct option {
 	bool *flag;
 	const char **text;
 	uint64_t *number;
+	option_list *list;
 };
 
 #define OPTION_FLAG(letter, name, to, help)            \
@@ -29,6 +33,10 @@ struct option {
 #define OPTION_NUMBER(letter, name, to, help)           \
 	{                                               \
 		letter, name, "N", help, .number = (to) \
+	}
+#define OPTION_LIST(letter, name, to, argument, help)      \
+	{                                                  \
+		letter, name, argument, help, .list = (to) \
 	}
 #define OPTION_JSON(to) OPTION_FLAG(0, "json", to, "print one JSON object a line")
 #define OPTION_HOME(to) OPTION_TEXT('C', "home", to, "HOME", "the home, by folder or name")

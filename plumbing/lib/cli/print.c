@@ -1,0 +1,89 @@
+#include "cli/print.h"
+
+#include "base/quote.h"
+#include "cli/colour.h"
+#include "cli/meter.h"
+#include "cli/report.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static void print_bytes(struct span bytes)
+{
+	meter_clear();
+	if (bytes.len)
+		fwrite(bytes.data, 1, bytes.len, stdout);
+}
+
+static void print_and_release(struct buf *buf)
+{
+	struct error err;
+
+	if (buf_check(buf, &err))
+		die(&err);
+	print_bytes(buf_span(buf));
+	buf_release(buf);
+}
+
+void print_name(const char *name)
+{
+	struct buf quoted = { 0 };
+
+	quote_name(&quoted, name);
+	print_and_release(&quoted);
+}
+
+void print_last_field(const char *name, bool nul)
+{
+	if (nul)
+		fputs(name, stdout);
+	else
+		print_name(name);
+	putchar(nul ? '\0' : '\n');
+}
+
+static const char *patch_colour(struct span line)
+{
+	if (span_starts_with(line, "--- ") || span_starts_with(line, "+++ "))
+		return COLOUR_BOLD;
+	if (span_starts_with(line, "@@"))
+		return COLOUR_CYAN;
+	if (span_starts_with(line, "+"))
+		return COLOUR_GREEN;
+	return span_starts_with(line, "-") ? COLOUR_RED : "";
+}
+
+/* The CR of a CRLF is harmless, and is left out; any other could hide what came before it. */
+static void print_defused(struct span text, bool coloured)
+{
+	while (text.len) {
+		const uint8_t *end = memchr(text.data, '\n', text.len);
+		struct span line = span_of(text.data, end ? (size_t)(end - text.data) : text.len);
+		const char *colour = coloured ? patch_colour(line) : "";
+		struct buf shown = { 0 };
+
+		text = end ? span_of(end + 1, text.len - line.len - 1) : span_of(NULL, 0);
+		if (end && line.len && end[-1] == '\r')
+			line.len--;
+		buf_add_string(&shown, colour);
+		quote_text(&shown, line, "\t");
+		buf_printf(&shown, "%s%s", *colour ? COLOUR_OFF : "", end ? "\n" : "");
+		print_and_release(&shown);
+	}
+}
+
+void print_text(struct span text)
+{
+	if (isatty(STDOUT_FILENO))
+		print_defused(text, false);
+	else
+		print_bytes(text);
+}
+
+void print_patch(struct span patch)
+{
+	if (colour_wanted(stdout))
+		print_defused(patch, true);
+	else
+		print_text(patch);
+}

@@ -1,0 +1,140 @@
+#include "cli/sibling.h"
+
+#include "base/os.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+	BACKGROUND_NICENESS = 10,
+	INHERITED_FILES = 1024
+};
+
+extern char **environ;
+
+bool sibling_folder(struct buf *out)
+{
+	char path[PATH_MAX];
+	const char *slash = os_own_path(path, sizeof(path)) ? NULL : strrchr(path, '/');
+
+	if (slash)
+		buf_add(out, path, (size_t)(slash + 1 - path));
+	return slash;
+}
+
+static bool is_program(const char *path)
+{
+	struct stat st;
+
+	return !stat(path, &st) && S_ISREG(st.st_mode) && !access(path, X_OK);
+}
+
+/* Passes over relative entries of PATH: the current folder may be a home that an agent writes. */
+static int locate(const char *name, char path[PATH_MAX], struct error *err)
+{
+	const char *folders = getenv("PATH");
+	struct buf own = { 0 };
+	bool found = sibling_folder(&own) &&
+		     snprintf(path, PATH_MAX, "%s%s", buf_string(&own), name) < PATH_MAX &&
+		     is_program(path);
+
+	buf_release(&own);
+	while (!found && folders && *folders) {
+		size_t len = strcspn(folders, ":");
+
+		found = *folders == '/' &&
+			snprintf(path, PATH_MAX, "%.*s/%s", (int)len, folders, name) < PATH_MAX &&
+			is_program(path);
+		folders += len + (folders[len] == ':');
+	}
+	return found ? 0 : fail(err, ERROR_MISSING, "%s is neither beside ark nor on PATH", name);
+}
+
+static int cannot_run(const char *name, int number, struct error *err)
+{
+	return fail(err, ERROR_FAILED, "cannot run %s: %s", name, strerror(number));
+}
+
+int sibling_become(const char *const *argv, struct error *err)
+{
+	char path[PATH_MAX];
+
+	if (locate(argv[0], path, err))
+		return -1;
+	fflush(stdout);
+	execv(path, (char *const *)argv);
+	return cannot_run(argv[0], errno, err);
+}
+
+static int wait_for(pid_t child, const char *name, struct error *err)
+{
+	int status;
+
+	while (waitpid(child, &status, 0) < 0)
+		if (errno != EINTR)
+			return fail_errno(err, "cannot wait for %s", name);
+	if (WIFEXITED(status))
+		return WEXITSTATUS(status);
+	return fail(err, WTERMSIG(status) == SIGINT ? ERROR_CANCELLED : ERROR_FAILED,
+		    "%s was stopped: %s", name, strsignal(WTERMSIG(status)));
+}
+
+int sibling_run(const char *const *argv, struct error *err)
+{
+	char path[PATH_MAX];
+	pid_t child;
+
+	if (locate(argv[0], path, err))
+		return -1;
+	fflush(stdout);
+
+	int number = posix_spawn(&child, path, NULL, NULL, (char *const *)argv, environ);
+
+	return number ? cannot_run(argv[0], number, err) : wait_for(child, argv[0], err);
+}
+
+/* Forks once more, so that a caller that lives long is left with no child to wait for. */
+static _Noreturn void leave_behind(const char *path, const char *const *argv)
+{
+	int nothing = open("/dev/null", O_RDWR);
+	pid_t child = nothing < 0 || setsid() < 0 ? -1 : fork();
+
+	if (child)
+		_exit(child < 0 ? errno : 0);
+	for (int fd = 0; fd <= STDERR_FILENO; fd++)
+		dup2(nothing, fd);
+	for (int fd = STDERR_FILENO + 1; fd < INHERITED_FILES; fd++)
+		close(fd);
+	setpriority(PRIO_PROCESS, 0, BACKGROUND_NICENESS);
+	execv(path, (char *const *)argv);
+	_exit(1);
+}
+
+int sibling_detach(const char *const *argv, struct error *err)
+{
+	char path[PATH_MAX];
+
+	if (locate(argv[0], path, err))
+		return -1;
+
+	pid_t child = fork();
+
+	if (child < 0)
+		return cannot_run(argv[0], errno, err);
+	if (!child)
+		leave_behind(path, argv);
+
+	int number = wait_for(child, argv[0], err);
+
+	return number > 0 ? cannot_run(argv[0], number, err) : number;
+}
