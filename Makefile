@@ -32,7 +32,7 @@ T = $(UNITS) $(wildcard t/t[0-9]*.sh)
 .SECONDEXPANSION:
 .DELETE_ON_ERROR:
 
-all: $(PROGRAMS) $(PAGES) $(BUILD)/libark.a
+all: $(PROGRAMS) $(PAGES) $(BUILD)/share/ark/commands $(BUILD)/libark.a
 
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
@@ -54,6 +54,9 @@ $(BUILD)/t/%: $(BUILD)/obj/t/%.o $(BUILD)/libark.a
 
 $(BUILD)/share/man/man1/%.1: Documentation/%.scd
 	@mkdir -p $(@D) && scdoc <$< >$@
+
+$(BUILD)/share/ark/commands: Documentation/list-commands $(wildcard Documentation/*.scd)
+	@mkdir -p $(@D) && $< >$@
 
 test-programs: all $(UNITS) $(HELPERS)
 
