@@ -4,6 +4,14 @@ PREFIX ?= /usr/local
 BUILD ?= build
 CFLAGS ?= -O2 -g
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+FUZZ_SECONDS ?= 30
+
+# Debian's and Ubuntu's packages: for `setup`, for `setup-checks`, and for `bench`.
+PACKAGES = build-essential pkg-config scdoc libsodium-dev libargon2-dev zlib1g-dev libzstd-dev \
+	libjansson-dev libsqlite3-dev libutf8proc-dev libinih-dev libarchive-dev libstemmer-dev \
+	libcurl4-openssl-dev sharness perl attr git jq man-db patch sqlite3 zip
+CHECK_PACKAGES = clang clang-format clang-tidy libclang-rt-dev shellcheck
+BENCH_PACKAGES = borgbackup git hyperfine jq linux-source-6.1 sqlite3 time xz-utils
 
 LIBRARIES = libsodium libargon2 zlib libzstd jansson sqlite3 libutf8proc inih libarchive libcurl
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes -Wvla -Wundef \
@@ -18,23 +26,29 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))
 names = $(sort $(basename $(notdir $(wildcard $(1)))))
 
 SOURCES := $(wildcard plumbing/*.c plumbing/lib/*/*.[ch] porcelain/*.c porcelain/*/*.[ch] \
-	remote/*.[ch] t/*/*.[ch])
+	remote/*.[ch] t/*/*.[ch] t/helper/*/*.[ch])
 COMMANDS := $(call names,plumbing/*.c porcelain/*.c remote/*.c) \
 	$(notdir $(patsubst %/,%,$(sort $(dir $(wildcard porcelain/*/*.c)))))
 PROGRAMS := $(patsubst %/ark-ark,%/ark,$(COMMANDS:%=$(BUILD)/bin/ark-%))
 PAGES := $(patsubst %,$(BUILD)/share/man/man1/%.1,$(call names,Documentation/*.scd))
 UNITS := $(addprefix $(BUILD)/t/unit/,$(call names,t/unit/*.c))
 HELPERS := $(addprefix $(BUILD)/t/helper/,$(call names,t/helper/*.c))
+FUZZERS := $(call names,t/fuzz/*.c)
 T = $(UNITS) $(wildcard t/t[0-9]*.sh)
+THREADED_TESTS = $(wildcard t/t1*.sh)
 
-.PHONY: all test-programs test test-long format clean
+# In `make setup test`, nothing may start, or ask pkg-config, before the packages are there.
+SETUP := $(filter setup setup-checks,$(MAKECMDGOALS))
+
+.PHONY: all setup setup-checks install demo test-programs test test-long test-asan test-tsan \
+	fuzz lint format bench clean
 .SECONDARY:
 .SECONDEXPANSION:
 .DELETE_ON_ERROR:
 
 all: $(PROGRAMS) $(PAGES) $(BUILD)/share/ark/commands $(BUILD)/libark.a
 
-$(BUILD)/obj/%.o: %.c
+$(BUILD)/obj/%.o: %.c | $(SETUP)
 	@mkdir -p $(@D)
 	@echo CC $<
 	@$(CC) $(LANGUAGE) $(CPPFLAGS) $(WARNINGS) $(CODE) -MMD -MP -c -o $@ $<
@@ -52,19 +66,64 @@ $(BUILD)/bin/ark-%: $$(call objects,plumbing/$$*.c porcelain/$$*.c porcelain/$$*
 $(BUILD)/t/%: $(BUILD)/obj/t/%.o $(BUILD)/libark.a
 	@mkdir -p $(@D) && $(LINK)
 
-$(BUILD)/share/man/man1/%.1: Documentation/%.scd
+$(BUILD)/share/man/man1/%.1: Documentation/%.scd | $(SETUP)
 	@mkdir -p $(@D) && scdoc <$< >$@
 
 $(BUILD)/share/ark/commands: Documentation/list-commands $(wildcard Documentation/*.scd)
 	@mkdir -p $(@D) && $< >$@
 
+setup:
+	@t/install-packages $(PACKAGES)
+
+setup-checks: setup
+	@t/install-packages $(CHECK_PACKAGES)
+
+install: TO = $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))
+install: all
+	@mkdir -p '$(TO)/bin' '$(TO)/share/man/man1' '$(TO)/share/ark'
+	@install -m 755 $(PROGRAMS) '$(TO)/bin'
+	@install -m 644 $(PAGES) '$(TO)/share/man/man1'
+	@install -m 644 $(BUILD)/share/ark/commands '$(TO)/share/ark'
+	@echo 'Installed ark in $(TO)/bin'
+
+demo: all
+	@PATH='$(abspath $(BUILD))/bin':"$$PATH" Documentation/demo
+
 test-programs: all $(UNITS) $(HELPERS)
 
 test: test-programs
-	ARK_TEST_BUILD=$(abspath $(BUILD)) prove -j$(JOBS) --exec t/run-one $(T) </dev/null
+	@ARK_TEST_BUILD='$(abspath $(BUILD))' prove -j$(JOBS) --exec t/run-one $(T) </dev/null
 
 test-long: export ARK_TEST_LONG = 1
 test-long: test
+
+sanitized = BUILD=$(BUILD)/$(1) CFLAGS='-O1 -g -fsanitize=$(2) -fno-sanitize-recover=all'
+
+test-asan: | $(SETUP)
+	@t/sanitize $(MAKE) $(call sanitized,asan,address -fsanitize=undefined) test
+
+test-tsan: | $(SETUP)
+	@t/sanitize $(MAKE) $(call sanitized,tsan,thread) T='$$(UNITS) $(THREADED_TESTS)' test
+
+fuzz: | $(SETUP)
+	@$(MAKE) $(call sanitized,fuzz,fuzzer-no-link -fsanitize=address -fsanitize=undefined) \
+		CC=clang LDFLAGS=-fsanitize=fuzzer $(FUZZERS:%=fuzz-%)
+
+fuzz-%: $(BUILD)/t/fuzz/%
+	@t/fuzz/run $< $(FUZZ_SECONDS)
+
+lint: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(SOURCES))) $(BUILD)/libark.a
+	@clang-format --dry-run --Werror $(SOURCES)
+	@t/lint $(BUILD)
+
+# The object file stands for the source and every header that it reads.
+$(BUILD)/tidy/%.ok: $(BUILD)/obj/%.o .clang-tidy
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $*.c -- $(LANGUAGE) $(WARNINGS) -fno-caret-diagnostics && touch $@
+
+bench: all
+	@t/install-packages $(BENCH_PACKAGES)
+	@PATH='$(abspath $(BUILD))/bin':"$$PATH" t/bench/run '$(abspath $(BUILD))/bench' $(BENCH)
 
 format:
 	@clang-format -i $(SOURCES)

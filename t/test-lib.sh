@@ -11,7 +11,7 @@ TEST_DIR=$(cd "$(dirname "$0")" && pwd)
 SOURCE_DIR=$(dirname "$TEST_DIR")
 : "${ARK_TEST_BUILD:=$SOURCE_DIR/build}"
 : "${ARK_TEST_SEED:=1}"
-export ARK_TEST_BUILD ARK_TEST_SEED
+export ARK_TEST_BUILD ARK_TEST_SEED test_description
 
 # Nothing of the user's own may reach a test.
 for name in $(env | sed -nE '/^ARK_TEST_/d; s/^((ARK|AWS|XDG|GIT|CLAUDE|CODEX|HERMES)_\w*)=.*/\1/p'); do
