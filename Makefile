@@ -13,7 +13,7 @@ PACKAGES = build-essential pkg-config scdoc libsodium-dev libargon2-dev zlib1g-d
 CHECK_PACKAGES = clang clang-format clang-tidy libclang-rt-dev shellcheck
 BENCH_PACKAGES = borgbackup git hyperfine jq linux-source-6.1 sqlite3 time xz-utils
 
-LIBRARIES = libsodium libargon2 zlib libzstd jansson sqlite3 libutf8proc inih libarchive libcurl
+LIBRARIES = libsodium libargon2 zlib libzstd jansson sqlite3 libutf8proc yaml-0.1 inih libarchive libcurl
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes -Wvla -Wundef \
 	-Wmissing-prototypes -Wwrite-strings -Wpointer-arith $(if $(WERROR),-Werror)
 LANGUAGE = -std=c11 -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 -Iplumbing/lib \

@@ -57,6 +57,11 @@ int os_rename_new(int from_dir, const char *from, int to_dir, const char *to)
 	return unlinkat(from_dir, from, 0);
 }
 
+int os_exchange(int dir, const char *one, const char *other)
+{
+	return renameat2(dir, one, dir, other, RENAME_EXCHANGE);
+}
+
 uint64_t os_next_data(int fd, uint64_t offset, uint64_t size)
 {
 	off_t at = lseek(fd, (off_t)offset, SEEK_DATA);

@@ -22,6 +22,9 @@ void os_start_writeback(int fd, uint64_t offset, uint64_t len);
 /* renameat() that fails with EEXIST instead of replacing. */
 int os_rename_new(int from_dir, const char *from, int to_dir, const char *to);
 
+/* Swaps two names in one step. Not every file system can. */
+int os_exchange(int dir, const char *one, const char *other);
+
 /* Where the first data, or hole, at or after `offset` is; `size` if there is none. */
 uint64_t os_next_data(int fd, uint64_t offset, uint64_t size);
 uint64_t os_next_hole(int fd, uint64_t offset, uint64_t size);
