@@ -69,17 +69,21 @@ static void add_escaped(struct buf *out, struct span text, const char *kept, boo
 	}
 }
 
+void quote_name_always(struct buf *out, const char *name)
+{
+	buf_add_byte(out, '"');
+	add_escaped(out, span_of_string(name), "", true);
+	buf_add_byte(out, '"');
+}
+
 void quote_name(struct buf *out, const char *name)
 {
 	struct span text = span_of_string(name);
 
-	if (plain_length(text, "", true) == text.len) {
+	if (plain_length(text, "", true) == text.len)
 		buf_add(out, text.data, text.len);
-		return;
-	}
-	buf_add_byte(out, '"');
-	add_escaped(out, text, "", true);
-	buf_add_byte(out, '"');
+	else
+		quote_name_always(out, name);
 }
 
 /* Reads what follows a backslash. 0 if it is no escape, or stands for NUL. */

@@ -9,6 +9,7 @@
  * control or direction-changing character, or bytes that are not UTF-8.
  */
 void quote_name(struct buf *out, const char *name);
+void quote_name_always(struct buf *out, const char *name);
 
 /* Undoes quote_name() in place. False if the quoting is broken or hides a NUL. */
 bool unquote_name(char *name);
