@@ -53,7 +53,11 @@ $(BUILD)/obj/%.o: %.c | $(SETUP)
 	@echo CC $<
 	@$(CC) $(LANGUAGE) $(CPPFLAGS) $(WARNINGS) $(CODE) -MMD -MP -c -o $@ $<
 
-$(BUILD)/libark.a: $(call objects,plumbing/lib/*/*.c)
+$(BUILD)/obj/rules.o: plumbing/lib/snapshot/rules/embed $(wildcard plumbing/lib/snapshot/rules/*) \
+		| $(SETUP)
+	@mkdir -p $(@D) && $< | $(CC) $(LANGUAGE) $(WARNINGS) $(CODE) -x c -c -o $@ -
+
+$(BUILD)/libark.a: $(call objects,plumbing/lib/*/*.c) $(BUILD)/obj/rules.o
 	@rm -f $@ && $(AR) qcs $@ $^
 
 $(BUILD)/bin/ark: $(BUILD)/obj/porcelain/ark.o $(BUILD)/libark.a

@@ -1,0 +1,38 @@
+/* The files that rules come from, and which of them describes a folder. */
+#ifndef ARK_SNAPSHOT_RULE_FILES_H
+#define ARK_SNAPSHOT_RULE_FILES_H
+
+#include "base/config.h"
+
+/* The two files that describe no agent. */
+#define RULES_EVERY "every"
+#define RULES_AGENTS "agents"
+
+struct rule_file {
+	const char *name; /* without ".rules" */
+	bool built_in;
+	struct config config;
+};
+
+/* The built-in files and then the user's, each by name after "every" and "agents". */
+struct rule_files {
+	ARRAY_OF(struct rule_file) list;
+};
+
+/* Made by rules/embed. A NULL name ends it. */
+extern const struct built_in_rules {
+	const char *name;
+	const uint8_t *text;
+} built_in_rules[];
+
+/* Fills a zeroed set. `profile_dir` may be NULL. A bad line is ERROR_USAGE. */
+int rule_files_load(struct rule_files *files, const char *profile_dir, struct error *err);
+
+bool rule_file_is_agent(const struct rule_file *file);
+
+/* The name of the agent whose home this is, or NULL. */
+const char *rule_files_recognise(const struct rule_files *files, const char *home_dir);
+
+void rule_files_release(struct rule_files *files);
+
+#endif
