@@ -32,7 +32,7 @@ COMMANDS := $(call names,plumbing/*.c porcelain/*.c remote/*.c) \
 PROGRAMS := $(patsubst %/ark-ark,%/ark,$(COMMANDS:%=$(BUILD)/bin/ark-%))
 PAGES := $(patsubst %,$(BUILD)/share/man/man1/%.1,$(call names,Documentation/*.scd))
 UNITS := $(addprefix $(BUILD)/t/unit/,$(call names,t/unit/*.c))
-HELPERS := $(addprefix $(BUILD)/t/helper/,$(call names,t/helper/*.c))
+HELPERS := $(addprefix $(BUILD)/t/helper/,$(call names,t/helper/*.c) faults.so)
 FUZZERS := $(call names,t/fuzz/*.c)
 T = $(UNITS) $(wildcard t/t[0-9]*.sh)
 THREADED_TESTS = $(wildcard t/t1*.sh)
@@ -69,6 +69,13 @@ $(BUILD)/bin/ark-%: $$(call objects,plumbing/$$*.c porcelain/$$*.c porcelain/$$*
 
 $(BUILD)/t/%: $(BUILD)/obj/t/%.o $(BUILD)/libark.a
 	@mkdir -p $(@D) && $(LINK)
+
+$(BUILD)/t/helper/faults: $(call objects,t/helper/faults.c t/helper/faults/disk.c) $(BUILD)/libark.a
+	@mkdir -p $(@D) && $(LINK)
+
+# Without CFLAGS, because it is also loaded into programs that have no sanitizer.
+$(BUILD)/t/helper/faults.so: t/helper/faults/shim.c t/helper/faults/call.h | $(SETUP)
+	@mkdir -p $(@D) && $(CC) -std=c11 -O1 -g $(WARNINGS) -fPIC -shared -o $@ $< -ldl
 
 $(BUILD)/share/man/man1/%.1: Documentation/%.scd | $(SETUP)
 	@mkdir -p $(@D) && scdoc <$< >$@
