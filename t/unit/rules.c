@@ -128,8 +128,7 @@ static void keys_are_known_by_their_start(void)
 		"-----BEGIN OPENSSH PRIVATE KEY-----\nb3",
 		"\xef\xbb\xbf\r\n-----BEGIN PRIVATE KEY-----\r\n",
 		"-----BEGIN PGP PRIVATE KEY BLOCK-----",
-		"-----BEGIN EC PARAMETERS-----\nx\n-----END EC PARAMETERS-----\n-----BEGIN EC "
-		"PRIVATE KEY-----",
+		"-----BEGIN EC PARAMETERS-----\nx\n-----END \n-----BEGIN EC PRIVATE KEY-----",
 		"Bag Attributes\n    localKeyID: 01\n-----BEGIN ENCRYPTED PRIVATE KEY-----",
 		"# created: 2027\n# public key: age1x\nAGE-SECRET-KEY-1X",
 		"PuTTY-User-Key-File-3: ssh-ed25519",

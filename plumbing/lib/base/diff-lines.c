@@ -198,7 +198,7 @@ static int mark_edits(struct sequence sides[2])
 {
 	uint32_t lines = (uint32_t)(sides[0].len + sides[1].len);
 	size_t most = smaller(WORK_BUDGET / (lines + 1) + FEWEST_EDITS, smaller(lines, MOST_EDITS));
-	int32_t *trace = malloc((most + 1) * (most + 2) / 2 * sizeof(*trace));
+	int32_t *trace = calloc((most + 1) * (most + 2) / 2, sizeof(*trace));
 
 	if (!trace)
 		return -1;
