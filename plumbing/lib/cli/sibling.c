@@ -1,5 +1,6 @@
 #include "cli/sibling.h"
 
+#include "base/file.h"
 #include "base/os.h"
 
 #include <errno.h>
@@ -11,6 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -101,6 +103,65 @@ int sibling_run(const char *const *argv, struct error *err)
 	int number = posix_spawn(&child, path, NULL, NULL, (char *const *)argv, environ);
 
 	return number ? cannot_run(argv[0], number, err) : wait_for(child, argv[0], err);
+}
+
+static int spawn_on(int fd, const char *path, const char *const *argv, pid_t *child)
+{
+	posix_spawn_file_actions_t actions;
+	int number = posix_spawn_file_actions_init(&actions);
+
+	if (number)
+		return number;
+	for (int to = 0; !number && to <= STDERR_FILENO; to++)
+		number = posix_spawn_file_actions_adddup2(&actions, fd, to);
+	if (!number)
+		number = posix_spawn(child, path, &actions, NULL, (char *const *)argv, environ);
+	posix_spawn_file_actions_destroy(&actions);
+	return number;
+}
+
+/* A program that stops early says why, so neither a refused write nor a reset matters here. */
+static void converse(int fd, struct span input, struct buf *output)
+{
+	ssize_t done = 0;
+
+	for (size_t at = 0; at < input.len && (done >= 0 || errno == EINTR);
+	     at += done > 0 ? (size_t)done : 0)
+		done = send(fd, input.data + at, input.len - at, MSG_NOSIGNAL);
+	shutdown(fd, SHUT_WR);
+	output->len = 0;
+	do {
+		uint8_t *room = buf_room(output, 64 * KIB);
+
+		done = room ? read(fd, room, 64 * KIB) : 0;
+		output->len += done > 0 ? (size_t)done : 0;
+	} while (done > 0 || (done < 0 && errno == EINTR));
+}
+
+int sibling_filter(const char *const *argv, struct span input, struct buf *output,
+		   struct error *err)
+{
+	char path[PATH_MAX];
+	int ends[2];
+	pid_t child = 0;
+
+	if (locate(argv[0], path, err))
+		return -1;
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+		return cannot_run(argv[0], errno, err);
+
+	int number = spawn_on(ends[1], path, argv, &child);
+
+	close_fd(&ends[1]);
+	if (!number)
+		converse(ends[0], input, output);
+	close_fd(&ends[0]);
+	if (number)
+		return cannot_run(argv[0], number, err);
+
+	int code = wait_for(child, argv[0], err);
+
+	return code < 0 || buf_check(output, err) ? -1 : code;
 }
 
 /* Forks once more, so that a caller that lives long is left with no child to wait for. */

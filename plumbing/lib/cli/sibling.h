@@ -19,6 +19,13 @@ int sibling_become(const char *const *argv, struct error *err);
 int sibling_run(const char *const *argv, struct error *err);
 
 /*
+ * The same for a program that reads all its input before it writes much. Replaces `output` with
+ * what it writes to standard output and standard error.
+ */
+int sibling_filter(const char *const *argv, struct span input, struct buf *output,
+		   struct error *err);
+
+/*
  * Starts it in the background and returns at once. It runs at a low priority, in its own session,
  * and holds none of this process's files, so nobody who reads our output waits for it.
  */
