@@ -151,17 +151,21 @@ static char *parent_of(const char *path)
 	return len ? strndup(path, len) : strdup(".");
 }
 
+int folder_make_parent(int dir, const char *path, mode_t mode, bool durable, struct error *err)
+{
+	char *parent = parent_of(path);
+	int result = parent ? folder_make(dir, parent, mode, durable, err) : fail_memory(err);
+
+	free(parent);
+	return result;
+}
+
 int folder_make(int dir, const char *path, mode_t mode, bool durable, struct error *err)
 {
 	int failed = mkdirat(dir, path, mode);
 
 	if (failed && errno == ENOENT && strchr(path, '/')) {
-		char *parent = parent_of(path);
-		int result =
-			parent ? folder_make(dir, parent, mode, durable, err) : fail_memory(err);
-
-		free(parent);
-		if (result)
+		if (folder_make_parent(dir, path, mode, durable, err))
 			return -1;
 		failed = mkdirat(dir, path, mode);
 	}

@@ -38,6 +38,7 @@ int folder_each(int dir, const char *path, folder_visit *visit, void *context, s
 
 /* Makes a folder and its missing parents; if `durable`, they survive a power cut. */
 int folder_make(int dir, const char *path, mode_t mode, bool durable, struct error *err);
+int folder_make_parent(int dir, const char *path, mode_t mode, bool durable, struct error *err);
 
 /* Makes the names in a folder, or in the folder that holds `path`, survive a power cut. */
 int folder_sync(int dir, const char *path, struct error *err);

@@ -62,6 +62,13 @@ int os_exchange(int dir, const char *one, const char *other)
 	return renameat2(dir, one, dir, other, RENAME_EXCHANGE);
 }
 
+int os_open_quietly(int dir, const char *path, int flags)
+{
+	int fd = openat(dir, path, flags | O_NOATIME);
+
+	return fd < 0 && errno == EPERM ? openat(dir, path, flags) : fd;
+}
+
 uint64_t os_next_data(int fd, uint64_t offset, uint64_t size)
 {
 	off_t at = lseek(fd, (off_t)offset, SEEK_DATA);

@@ -25,6 +25,9 @@ int os_rename_new(int from_dir, const char *from, int to_dir, const char *to);
 /* Swaps two names in one step. Not every file system can. */
 int os_exchange(int dir, const char *one, const char *other);
 
+/* openat() for reading that leaves the access time alone where it may. */
+int os_open_quietly(int dir, const char *path, int flags);
+
 /* Where the first data, or hole, at or after `offset` is; `size` if there is none. */
 uint64_t os_next_data(int fd, uint64_t offset, uint64_t size);
 uint64_t os_next_hole(int fd, uint64_t offset, uint64_t size);

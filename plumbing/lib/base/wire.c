@@ -31,6 +31,11 @@ void put_string(struct buf *out, const char *string)
 	put_bytes(out, span_of_string(string));
 }
 
+void put_terminated(struct buf *out, const char *string)
+{
+	buf_add(out, string, strlen(string) + 1);
+}
+
 bool reader_expect(struct reader *in, bool condition)
 {
 	if (!condition) {
@@ -111,4 +116,13 @@ struct span get_text(struct reader *in, size_t most)
 	if (!reader_expect(in, text.len <= most && !memchr(text.data, '\0', text.len)))
 		return span_of("", 0);
 	return text;
+}
+
+const char *get_terminated(struct reader *in, size_t most)
+{
+	const uint8_t *end = in->left ? memchr(in->at, '\0', smaller(in->left, most + 1)) : NULL;
+
+	if (!reader_expect(in, end != NULL))
+		return "";
+	return (const char *)get_span(in, (size_t)(end - in->at) + 1).data;
 }

@@ -15,6 +15,7 @@ void put_varint(struct buf *out, uint64_t value);
 void put_signed(struct buf *out, int64_t value);
 void put_bytes(struct buf *out, struct span bytes); /* its length, then the bytes */
 void put_string(struct buf *out, const char *string);
+void put_terminated(struct buf *out, const char *string); /* with its NUL, and no length */
 
 struct reader {
 	const uint8_t *at;
@@ -43,7 +44,8 @@ int64_t get_signed(struct reader *in);
 struct span get_span(struct reader *in, uint64_t len);
 void get_copy(struct reader *in, void *out, size_t len);
 struct span get_bytes(struct reader *in);
-struct span get_text(struct reader *in, size_t most); /* get_bytes() that holds no NUL */
+struct span get_text(struct reader *in, size_t most);	    /* get_bytes() that holds no NUL */
+const char *get_terminated(struct reader *in, size_t most); /* where it lies; never NULL */
 
 /* Fixed-width integers are little-endian. */
 static inline uint32_t load_u32(const uint8_t *at)
