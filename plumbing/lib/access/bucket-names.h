@@ -1,0 +1,29 @@
+/*
+ * Which buckets exist. A bucket's id says nothing of its path, so its folder holds its name,
+ * sealed under a key of its parent's. The buckets at the top of a grant need no such file.
+ */
+#ifndef ARK_ACCESS_BUCKET_NAMES_H
+#define ARK_ACCESS_BUCKET_NAMES_H
+
+#include "access/bucket.h"
+
+#define BUCKET_NAME_FILE "name"
+
+int bucket_exists(const struct bucket *bucket, bool *exists, struct error *err);
+
+/* Makes the bucket and those above it, durably, where their names are missing or damaged. */
+int bucket_create(struct repository *repository, const char *path, struct error *err);
+
+struct bucket_list {
+	struct listing paths;	 /* of those that this machine can read; parents come first */
+	struct listing nameless; /* ids of folders whose name is damaged, or not for this machine */
+};
+
+/* The machine's own bucket and those above it are listed even if their names are lost. */
+int bucket_list(struct bucket_list *list, struct repository *repository, struct error *err);
+void bucket_list_release(struct bucket_list *list);
+
+/* Whether the bucket's name file, if it needs one, is whole. */
+int bucket_name_is_whole(const struct bucket *bucket, bool *is_whole, struct error *err);
+
+#endif

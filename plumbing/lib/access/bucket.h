@@ -1,0 +1,49 @@
+/* A bucket: the unit of access, with its own keys, objects and records. */
+#ifndef ARK_ACCESS_BUCKET_H
+#define ARK_ACCESS_BUCKET_H
+
+#include "access/order.h"
+#include "access/repository.h"
+#include "crypto/block.h"
+
+#define BUCKET_FOLDER "buckets"
+
+/* Where machines that were enrolled with the passphrase keep their snapshots. */
+#define OWNERS_BUCKET "machines/owner"
+
+struct bucket {
+	struct repository *repository; /* borrowed */
+	const char *path;	       /* "work/acme"; the root is "" */
+	char id[2 * SCOPE_ID_SIZE + 1];
+	struct keyring *keyring;
+	struct keyset *keys;
+	struct orders orders;
+};
+
+/*
+ * Derives the keys of a bucket, which need not exist. Slashes at the ends of the path mean
+ * nothing. Fails with ERROR_USAGE or ERROR_DENIED. Close it also after a failure.
+ */
+int bucket_open(struct bucket *bucket, struct repository *repository, const char *path,
+		struct error *err);
+
+/* The bucket of this machine's snapshots. */
+const char *bucket_of_machine(const struct repository *repository);
+
+bool bucket_accepts(const struct bucket *bucket, const struct public_key *writer);
+
+/* Fails with ERROR_DENIED unless this machine may write to the bucket. */
+int bucket_check_write(const struct bucket *bucket, struct error *err);
+
+/* The name in the store of a file or folder of the bucket's; "" gives the bucket's own folder. */
+struct store_name bucket_file(const struct bucket *bucket, const char *name);
+
+/* The path, within the profile, of a file or folder in the bucket's part of the cache. */
+struct store_name bucket_cache_file(const struct bucket *bucket, const char *name);
+
+/* For messages: "/" for the root. */
+const char *bucket_title(const struct bucket *bucket);
+
+void bucket_close(struct bucket *bucket);
+
+#endif

@@ -1,0 +1,245 @@
+#include "access/ledger.h"
+
+#include "base/hex.h"
+
+#include <string.h>
+
+struct store_name event_file_name(const struct event_id *id)
+{
+	return store_name(EVENT_FOLDER "/%s", hex_of(id->bytes, sizeof(id->bytes)).text);
+}
+
+static int compare_ids(const void *id, const void *event)
+{
+	return memcmp(id, &((const struct event *)event)->id, sizeof(struct event_id));
+}
+
+static int compare_by_id(const void *a, const void *b)
+{
+	return compare_ids(&((const struct event *)a)->id, b);
+}
+
+static int compare_by_height(const void *a, const void *b)
+{
+	int order = COMPARE(((const struct event *)a)->height, ((const struct event *)b)->height);
+
+	return order ? order : compare_by_id(a, b);
+}
+
+/* Sets *found unless the store has no good copy. */
+static int load_event(struct ledger *ledger, struct store *store, const struct event_id *id,
+		      bool *found, struct error *err)
+{
+	struct buf bytes = { 0 };
+	struct event event;
+	int result = store_get(store, event_file_name(id).text, 0, EVENT_MAX_SIZE, &bytes, err);
+	const char *copy = result ? NULL : arena_copy(&ledger->arena, buf_span(&bytes));
+
+	*found = copy && event_parse(&event, span_of(copy, bytes.len)) && !compare_ids(id, &event);
+	buf_release(&bytes);
+	if (result)
+		return err->kind == ERROR_MISSING || err->kind == ERROR_DAMAGED ? 0 : -1;
+	if (!copy)
+		return fail_memory(err);
+	return *found ? array_push(&ledger->events, event, err) : 0;
+}
+
+static int load_named(struct ledger *ledger, struct store *store, struct store *mirror,
+		      const char *name, struct error *err)
+{
+	struct event_id id;
+	bool found = false;
+
+	/* Programs that sync folders leave files of their own. */
+	if (!hex_parse_all(name, id.bytes, sizeof(id.bytes)))
+		return 0;
+	if (mirror && load_event(ledger, mirror, &id, &found, err))
+		return -1;
+	if (found)
+		ledger->events.at[ledger->events.len - 1].is_mirrored = true;
+	else if (load_event(ledger, store, &id, &found, err))
+		return -1;
+	ledger->unreadable += !found;
+	return 0;
+}
+
+static int load_all(struct ledger *ledger, struct store *store, struct store *mirror,
+		    struct error *err)
+{
+	struct listing stored = { 0 }, mirrored = { 0 };
+	bool failed = (mirror && store_list(mirror, EVENT_FOLDER, &mirrored, err)) ||
+		      store_list(store, EVENT_FOLDER, &stored, err);
+
+	for (size_t i = 0; i < stored.names.len && !failed; i++)
+		failed = load_named(ledger, store, mirror, stored.names.at[i], err);
+	for (size_t i = 0; i < mirrored.names.len && !failed; i++) {
+		size_t before = ledger->events.len;
+
+		if (!listing_has(&stored, mirrored.names.at[i]))
+			failed = load_named(ledger, store, mirror, mirrored.names.at[i], err);
+		ledger->lost += ledger->events.len - before;
+	}
+	ledger->listed = stored.names.len;
+	listing_release(&stored);
+	listing_release(&mirrored);
+	return failed ? -1 : 0;
+}
+
+/* Whoever learns an old passphrase can sign a second handover; the one seen first stands. */
+static int find_successor(const struct ledger *ledger, const struct scope *scope,
+			  const struct event **successor, struct error *err)
+{
+	size_t rivals = 0;
+
+	*successor = NULL;
+	for (size_t i = 0; i < ledger->events.len; i++) {
+		const struct event *event = &ledger->events.at[i];
+
+		if (!event_hands_over(event, &ledger->owner, scope))
+			continue;
+		*successor = event;
+		if (event->is_mirrored)
+			return 0;
+		rivals++;
+	}
+	if (rivals > 1)
+		return fail(err, ERROR_DAMAGED,
+			    "the passphrase was changed twice from the same old one, and this "
+			    "machine cannot tell which change was the owner's; enrol a new profile "
+			    "with the passphrase that you trust");
+	return 0;
+}
+
+static int follow_handovers(struct ledger *ledger, const struct scope *scope, struct error *err)
+{
+	const struct event *successor;
+
+	while (ledger->former_owners.len <= ledger->events.len) {
+		if (find_successor(ledger, scope, &successor, err))
+			return -1;
+		if (!successor)
+			return 0;
+		if (array_push(&ledger->former_owners, ledger->owner, err))
+			return -1;
+		ledger->owner = successor->signer;
+	}
+	return fail(err, ERROR_DAMAGED, "the owner's handovers run in a circle");
+}
+
+static struct event *find_parent(struct ledger *ledger, const struct event *child,
+				 const struct event_id *id)
+{
+	for (size_t i = (size_t)(child - ledger->events.at); i-- > 0;)
+		if (!compare_ids(id, &ledger->events.at[i]))
+			return &ledger->events.at[i];
+	return NULL;
+}
+
+static void keep_accepted(struct ledger *ledger, const struct scope *scope)
+{
+	size_t kept = 0;
+
+	array_sort(&ledger->events, compare_by_height);
+	for (size_t i = ledger->events.len; i-- > 0;) {
+		struct event *event = &ledger->events.at[i];
+
+		event->is_accepted =
+			event->has_child || (public_key_equal(&event->signer, &ledger->owner) &&
+					     event_is_signed(event, scope));
+		for (size_t j = 0; event->is_accepted && j < event->parent_count; j++) {
+			struct event *parent = find_parent(ledger, event, &event->parents[j]);
+
+			if (parent)
+				parent->has_child = true;
+			else
+				ledger->unreadable++;
+		}
+	}
+	for (size_t i = 0; i < ledger->events.len; i++)
+		if (ledger->events.at[i].is_accepted)
+			ledger->events.at[kept++] = ledger->events.at[i];
+	ledger->events.len = kept;
+}
+
+static void list_tips(const struct ledger *ledger, struct buf *ids)
+{
+	for (size_t i = 0; i < ledger->events.len; i++)
+		if (!ledger->events.at[i].has_child)
+			buf_add(ids, &ledger->events.at[i].id, sizeof(struct event_id));
+}
+
+int ledger_load(struct ledger *ledger, struct store *store, struct store *mirror,
+		const struct scope *scope, const struct public_key *pinned, struct error *err)
+{
+	struct buf tips = { 0 };
+
+	ledger_release(ledger);
+	ledger->owner = *pinned;
+	if (load_all(ledger, store, mirror, err) || follow_handovers(ledger, scope, err))
+		return -1;
+	keep_accepted(ledger, scope);
+	list_tips(ledger, &tips);
+	put_varint(&tips, ledger->events.len);
+	ledger->digest = event_id_of(buf_span(&tips));
+
+	int result = buf_check(&tips, err);
+	buf_release(&tips);
+	return result;
+}
+
+int ledger_put(const struct ledger *ledger, struct store *store, const struct scope *scope,
+	       const struct identity *owner, const struct buf *statements, struct error *err)
+{
+	struct buf tips = { 0 }, bytes = { 0 };
+	size_t count = ledger->events.len;
+
+	list_tips(ledger, &tips);
+
+	struct event event = { .height = count ? ledger->events.at[count - 1].height + 1 : 0,
+			       .parents = (const struct event_id *)tips.data,
+			       .parent_count = tips.len / sizeof(struct event_id),
+			       .statements = buf_span(statements) };
+	event_encode(&bytes, &event, owner, scope);
+	event.id = event_id_of(buf_span(&bytes));
+
+	int result;
+	if (tips.failed || bytes.failed || statements->failed)
+		result = fail_memory(err);
+	else if (bytes.len > EVENT_MAX_SIZE)
+		result = fail(err, ERROR_FAILED, "that is too much for one step; do it in parts");
+	else
+		result = store_put(store, event_file_name(&event.id).text, buf_span(&bytes), err);
+	buf_release(&tips);
+	buf_release(&bytes);
+	return result;
+}
+
+int ledger_each(const struct ledger *ledger, statement_visit *visit, void *context,
+		struct error *err)
+{
+	for (size_t i = 0; i < ledger->events.len; i++) {
+		const struct event *event = &ledger->events.at[i];
+		struct reader statements = reader_of(event->statements);
+		struct span bytes;
+		uint64_t type;
+
+		while (get_statement(&statements, &type, &bytes)) {
+			struct reader body = reader_of(bytes);
+
+			if (visit(context, event, type, &body, err))
+				return -1;
+			if (body.failed)
+				return fail(err, ERROR_DAMAGED, "%s makes no sense",
+					    event_file_name(&event->id).text);
+		}
+	}
+	return 0;
+}
+
+void ledger_release(struct ledger *ledger)
+{
+	array_release(&ledger->former_owners);
+	array_release(&ledger->events);
+	arena_release(&ledger->arena);
+	*ledger = (struct ledger){ 0 };
+}
