@@ -1,0 +1,237 @@
+#include "base/relay.h"
+#include "object/content.h"
+
+#include <errno.h>
+
+#define BATCH_SIZE (4 * MIB)
+#define BATCH_PIECES 4096
+
+/* Walks a tree of lists and gives its blobs and holes in order. */
+struct cursor {
+	struct object_reader *reader;
+	struct piece top;
+	bool has_started;
+	size_t depth;
+	struct list lists[LIST_MAX_DEPTH];
+	struct buf bytes[LIST_MAX_DEPTH];
+};
+
+static int descend(struct cursor *cursor, const struct piece *piece, struct error *err)
+{
+	size_t depth = cursor->depth;
+
+	if (depth == LIST_MAX_DEPTH)
+		return fail_malformed(&piece->ref, err);
+	if (object_load(cursor->reader, &piece->ref, &cursor->bytes[depth], err))
+		return -1;
+	if (!list_parse(&cursor->lists[depth], buf_span(&cursor->bytes[depth])) ||
+	    (piece->size != SIZE_UNKNOWN && piece->size != cursor->lists[depth].size))
+		return fail_malformed(&piece->ref, err);
+	cursor->depth++;
+	return 0;
+}
+
+static int cursor_next(struct cursor *cursor, struct piece *piece, bool *found, struct error *err)
+{
+	*found = !cursor->has_started;
+	*piece = cursor->top;
+	cursor->has_started = true;
+	for (;;) {
+		while (!*found && cursor->depth)
+			if (!(*found = list_next(&cursor->lists[cursor->depth - 1], piece)))
+				cursor->depth--;
+		if (!*found || piece->ref.type != OBJECT_LIST)
+			return 0;
+		if (descend(cursor, piece, err))
+			return -1;
+		*found = false;
+	}
+}
+
+static void cursor_release(struct cursor *cursor)
+{
+	for (size_t i = 0; i < LIST_MAX_DEPTH && cursor->bytes[i].data; i++)
+		buf_release(&cursor->bytes[i]);
+}
+
+static int read_blob(struct object_reader *reader, const struct piece *piece, struct span *bytes,
+		     struct error *err)
+{
+	if (piece->ref.type != OBJECT_BLOB)
+		return fail(err, ERROR_USAGE, "a %s is not content", type_name(piece->ref.type));
+	if (object_read(reader, &piece->ref, bytes, err))
+		return -1;
+	if (piece->size != SIZE_UNKNOWN && piece->size != bytes->len)
+		return fail(err, ERROR_DAMAGED, "the blob %s is not as long as it is said to be",
+			    id_short(&piece->ref.id).text);
+	return 0;
+}
+
+static int give_bytes(struct sink *sink, struct span bytes, struct progress *progress,
+		      struct error *err)
+{
+	return sink->write(sink, bytes, err) ? -1 : progress_add(progress, bytes.len, err);
+}
+
+static int give_hole(struct sink *sink, uint64_t len, struct progress *progress, struct error *err)
+{
+	static uint8_t zeros[256 * KIB]; /* not const, which would put them in every program */
+
+	if (sink->write_hole)
+		return sink->write_hole(sink, len, err) ? -1 : progress_add(progress, len, err);
+	for (; len; len -= smaller(len, sizeof(zeros)))
+		if (give_bytes(sink, span_of(zeros, smaller(len, sizeof(zeros))), progress, err))
+			return -1;
+	return 0;
+}
+
+int content_read(struct object_reader *reader, const struct piece *content, struct sink *sink,
+		 struct progress *progress, struct error *err)
+{
+	struct cursor cursor = { .reader = reader, .top = *content };
+	struct piece piece;
+	struct span bytes;
+	bool found, failed = false;
+
+	while (!failed && !(failed = cursor_next(&cursor, &piece, &found, err)) && found) {
+		if (piece.ref.type)
+			failed = read_blob(reader, &piece, &bytes, err) ||
+				 give_bytes(sink, bytes, progress, err);
+		else
+			failed = give_hole(sink, piece.size, progress, err);
+	}
+	cursor_release(&cursor);
+	return failed ? -1 : 0;
+}
+
+/* Blobs, and perhaps a hole after them. */
+struct batch {
+	struct object_reader reader;
+	ARRAY_OF(struct piece) blobs;
+	uint64_t hole;
+	struct buf bytes;
+};
+
+struct streaming {
+	struct cursor cursor;
+	struct sink *sink;
+	struct progress *progress;
+	struct batch batches[MAX_WORKERS];
+};
+
+static int take_batch(void *context, unsigned worker, bool *is_last, struct error *err)
+{
+	struct streaming *streaming = context;
+	struct batch *batch = &streaming->batches[worker];
+	struct piece piece;
+	bool found = true;
+
+	batch->blobs.len = 0;
+	batch->hole = 0;
+	for (uint64_t size = 0;
+	     size < BATCH_SIZE && batch->blobs.len < BATCH_PIECES && !batch->hole;
+	     size += piece.size) {
+		if (cursor_next(&streaming->cursor, &piece, &found, err))
+			return -1;
+		if (!found)
+			break;
+		if (!piece.ref.type)
+			batch->hole = piece.size;
+		else if (array_push(&batch->blobs, piece, err))
+			return -1;
+	}
+	*is_last = !found;
+	return 0;
+}
+
+static int read_batch(void *context, unsigned worker, struct error *err)
+{
+	struct streaming *streaming = context;
+	struct batch *batch = &streaming->batches[worker];
+	struct span bytes;
+
+	batch->reader.objects = streaming->cursor.reader->objects;
+	batch->bytes.len = 0;
+	for (size_t i = 0; i < batch->blobs.len; i++) {
+		if (read_blob(&batch->reader, &batch->blobs.at[i], &bytes, err))
+			return -1;
+		buf_add(&batch->bytes, bytes.data, bytes.len);
+	}
+	return buf_check(&batch->bytes, err);
+}
+
+static int give_batch(void *context, unsigned worker, struct error *err)
+{
+	struct streaming *streaming = context;
+	const struct batch *batch = &streaming->batches[worker];
+
+	if (batch->bytes.len &&
+	    give_bytes(streaming->sink, buf_span(&batch->bytes), streaming->progress, err))
+		return -1;
+	return batch->hole ? give_hole(streaming->sink, batch->hole, streaming->progress, err) : 0;
+}
+
+int content_stream(struct object_reader *reader, const struct piece *content, struct sink *sink,
+		   struct progress *progress, struct error *err)
+{
+	static const struct relay_steps steps = { take_batch, read_batch, give_batch };
+
+	if (content->ref.type != OBJECT_LIST || content->size < LARGE_CONTENT)
+		return content_read(reader, content, sink, progress, err);
+
+	struct streaming streaming = { .cursor = { .reader = reader, .top = *content },
+				       .sink = sink,
+				       .progress = progress };
+	int result = relay_run(&steps, &streaming, err);
+	for (size_t i = 0; i < MAX_WORKERS; i++) {
+		object_reader_release(&streaming.batches[i].reader);
+		array_release(&streaming.batches[i].blobs);
+		buf_release(&streaming.batches[i].bytes);
+	}
+	cursor_release(&streaming.cursor);
+	return result;
+}
+
+struct loading {
+	struct sink sink;
+	struct buf *out;
+	size_t limit;
+};
+
+static int load_bytes(struct sink *sink, struct span bytes, struct error *err)
+{
+	struct loading *loading = (struct loading *)sink;
+
+	if (bytes.len > loading->limit - loading->out->len) {
+		errno = EFBIG;
+		return fail_errno(err, "the content is over the limit of %zu bytes",
+				  loading->limit);
+	}
+	buf_add(loading->out, bytes.data, bytes.len);
+	return buf_check(loading->out, err);
+}
+
+int content_load(struct object_reader *reader, const struct piece *content, size_t limit,
+		 struct buf *out, struct error *err)
+{
+	struct loading loading = { { load_bytes, NULL }, out, limit };
+
+	out->len = 0;
+	return content_read(reader, content, &loading.sink, NULL, err);
+}
+
+int content_measure(struct object_reader *reader, struct piece *content, struct error *err)
+{
+	struct span bytes;
+	struct list list;
+
+	if (object_read(reader, &content->ref, &bytes, err))
+		return -1;
+	content->size = bytes.len;
+	if (content->ref.type != OBJECT_LIST)
+		return 0;
+	if (!list_parse(&list, bytes))
+		return fail_malformed(&content->ref, err);
+	content->size = list.size;
+	return 0;
+}

@@ -1,0 +1,255 @@
+#include "object/index.h"
+
+#include "base/tempfile.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#define INDEX_FOLDER "index"
+
+/* A run is built in memory, so runs of this many entries are merged no further. */
+#define FULL_RUN_COUNT 500000
+
+struct index_run {
+	struct run run;
+	struct span map;	/* its file, or else... */
+	struct buf memory;	/* ...its bytes */
+	struct store_name file; /* "" if it has none */
+	bool *is_used;		/* for each pack: listed, and in no larger run */
+	size_t used;
+};
+
+struct update {
+	struct index *index;
+	const struct bucket *bucket;
+	int profile;
+	bool *is_covered; /* for each listed pack */
+};
+
+static void release_run(struct index_run *run)
+{
+	file_unmap(&run->map);
+	buf_release(&run->memory);
+	free(run->is_used);
+}
+
+static void discard_run(const struct update *update, size_t position)
+{
+	struct index *index = update->index;
+	struct index_run *run = &index->runs.at[position];
+
+	if (run->file.text[0])
+		unlinkat(update->profile, run->file.text, 0);
+	release_run(run);
+	memmove(run, run + 1, (--index->runs.len - position) * sizeof(*run));
+}
+
+static int compare_runs(const void *a, const void *b)
+{
+	return COMPARE(((const struct index_run *)b)->run.entry_count,
+		       ((const struct index_run *)a)->run.entry_count);
+}
+
+/* Takes the run, which is dropped, file and all, if it is damaged. */
+static int add_run(const struct update *update, struct index_run run, struct error *err)
+{
+	if (array_push(&update->index->runs, run, err)) {
+		release_run(&run);
+		return -1;
+	}
+
+	struct index_run *added = &update->index->runs.at[update->index->runs.len - 1];
+	if (!run_parse(&added->run, run.map.data ? run.map : buf_span(&run.memory))) {
+		discard_run(update, update->index->runs.len - 1);
+		return 0;
+	}
+	added->is_used = calloc((size_t)added->run.pack_count + 1, sizeof(bool));
+	return added->is_used ? 0 : fail_memory(err);
+}
+
+static int open_run(void *context, int folder, const char *name, struct error *err)
+{
+	const struct update *update = context;
+	struct index_run run = {
+		.file = bucket_cache_file(update->bucket, store_name(INDEX_FOLDER "/%s", name).text)
+	};
+	struct error ignored;
+
+	if (name[0] == '.')
+		return 0;
+	file_map(folder, name, &run.map, &ignored);
+	return add_run(update, run, err);
+}
+
+/* Gives each listed pack to the largest run that has it, and drops runs that get none. */
+static void assign_packs(const struct update *update)
+{
+	struct index *index = update->index;
+
+	memset(update->is_covered, 0, index->packs.len * sizeof(bool));
+	array_sort(&index->runs, compare_runs);
+	for (size_t i = 0; i < index->runs.len; i++) {
+		struct index_run *run = &index->runs.at[i];
+
+		run->used = 0;
+		for (uint32_t j = 0; j < run->run.pack_count; j++) {
+			const struct pack_name *listed =
+				array_find(&index->packs, &run->run.packs[j], pack_name_compare);
+
+			run->is_used[j] = listed && !update->is_covered[listed - index->packs.at];
+			if (run->is_used[j]) {
+				update->is_covered[listed - index->packs.at] = true;
+				run->used++;
+			}
+		}
+		if (!run->used)
+			discard_run(update, i--);
+	}
+}
+
+static void save_run(const struct update *update, struct index_run *run)
+{
+	uint8_t name[16];
+	struct error err;
+
+	random_fill(name, sizeof(name));
+
+	struct store_name file = bucket_cache_file(
+		update->bucket,
+		store_name(INDEX_FOLDER "/%s", hex_of(name, sizeof(name)).text).text);
+	/* Synced, because a run with a hole in it would have objects stored twice. */
+	if (folder_make_parent(update->profile, file.text, 0700, false, &err) ||
+	    file_publish(update->profile, file.text, buf_span(&run->memory), 0600,
+			 PUBLISH_SYNC_DATA, &err))
+		return;
+	run->file = file;
+	if (!file_map(update->profile, file.text, &run->map, &err))
+		buf_release(&run->memory);
+}
+
+static int finish_run(const struct update *update, struct run_builder *builder, bool save,
+		      struct error *err)
+{
+	struct index_run run = { 0 };
+
+	if (!builder->packs.len && !builder->packs.failed)
+		return 0;
+	if (run_builder_finish(builder, &run.memory, err)) {
+		release_run(&run);
+		return -1;
+	}
+	if (save)
+		save_run(update, &run);
+	return add_run(update, run, err);
+}
+
+/* If the new run is never saved, the packs of those taken in are merely read again. */
+static void take_smaller_runs(const struct update *update, struct run_builder *builder)
+{
+	const struct index *index = update->index;
+
+	for (size_t i = index->runs.len; i-- > 0 && builder->packs.len;) {
+		struct index_run *run = &index->runs.at[i];
+		size_t count = run_builder_count(builder);
+
+		if (!run->used || run->run.entry_count > 2 * count ||
+		    run->run.entry_count + count > FULL_RUN_COUNT)
+			continue;
+		if (run_builder_add_run(builder, &run->run, run->is_used))
+			discard_run(update, i);
+	}
+}
+
+static int cover_new_packs(const struct update *update, struct error *err)
+{
+	struct opener opener = { .keys = update->bucket->keys };
+	struct run_builder sound = { 0 }, salvaged = { 0 };
+	const pack_names *packs = &update->index->packs;
+	struct pack_index pack = { 0 };
+	int result = 0;
+
+	for (size_t i = 0; i < packs->len && !result; i++) {
+		if (update->is_covered[i])
+			continue;
+		if (pack_index_load(&pack, update->bucket, &opener, &packs->at[i], err))
+			result = err->kind == ERROR_MISSING ? 0 : -1;
+		else
+			run_builder_add_pack(pack.is_salvaged ? &salvaged : &sound, &pack);
+		if (!result && run_builder_count(&sound) >= FULL_RUN_COUNT)
+			result = finish_run(update, &sound, true, err);
+	}
+	take_smaller_runs(update, &sound);
+	/* A pack that looks damaged may still be on its way here, so it is not remembered. */
+	if (!result &&
+	    (finish_run(update, &sound, true, err) || finish_run(update, &salvaged, false, err)))
+		result = -1;
+	run_builder_release(&sound);
+	run_builder_release(&salvaged);
+	pack_index_release(&pack);
+	opener_release(&opener);
+	return result;
+}
+
+static int load_runs(struct update *update, bool afresh, struct error *err)
+{
+	struct store_name folder = bucket_cache_file(update->bucket, INDEX_FOLDER);
+	struct error ignored;
+
+	if (afresh)
+		remove_tree(update->profile, folder.text, &ignored);
+	else if (folder_each(update->profile, folder.text, open_run, update, err) && !err->number)
+		return -1;
+	assign_packs(update);
+	if (cover_new_packs(update, err))
+		return -1;
+	assign_packs(update);
+	return 0;
+}
+
+int index_update(struct index *index, const struct bucket *bucket, bool afresh, bool *changed,
+		 struct error *err)
+{
+	struct index fresh = { 0 };
+	struct update update = { &fresh, bucket, bucket->repository->profile->dir, NULL };
+	int result = packs_list(bucket, &fresh.packs, err);
+
+	*changed = !result &&
+		   (afresh ||
+		    !span_equal(span_of(fresh.packs.at, fresh.packs.len * PACK_NAME_SIZE),
+				span_of(index->packs.at, index->packs.len * PACK_NAME_SIZE)));
+	if (*changed) {
+		update.is_covered = calloc(fresh.packs.len + 1, sizeof(bool));
+		result = update.is_covered ? load_runs(&update, afresh, err) : fail_memory(err);
+		free(update.is_covered);
+	}
+	if (*changed && !result) {
+		index_release(index);
+		*index = fresh;
+	} else {
+		index_release(&fresh);
+	}
+	return result;
+}
+
+bool index_find(const struct index *index, const struct id *id, size_t copy,
+		struct location *location)
+{
+	for (size_t i = 0; i < index->runs.len; i++) {
+		const struct index_run *run = &index->runs.at[i];
+		uint32_t pack;
+
+		for (uint32_t at = run_seek(&run->run, id);
+		     run_get(&run->run, at, id, &pack, location); at++)
+			if (run->is_used[pack] && !copy--)
+				return true;
+	}
+	return false;
+}
+
+void index_release(struct index *index)
+{
+	for (size_t i = 0; i < index->runs.len; i++)
+		release_run(&index->runs.at[i]);
+	array_release(&index->runs);
+	array_release(&index->packs);
+}

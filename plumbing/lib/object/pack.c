@@ -1,0 +1,197 @@
+#include "object/pack.h"
+
+#include <string.h>
+
+#define PACK_FOLDER "packs"
+
+struct store_name pack_file(const struct bucket *bucket, const struct pack_name *name)
+{
+	return bucket_file(
+		bucket,
+		store_name(PACK_FOLDER "/%s", hex_of(name->bytes, PACK_NAME_SIZE).text).text);
+}
+
+int pack_name_compare(const void *a, const void *b)
+{
+	return memcmp(a, b, PACK_NAME_SIZE);
+}
+
+int packs_list(const struct bucket *bucket, pack_names *names, struct error *err)
+{
+	struct listing listing = { 0 };
+	int result = store_list(bucket->repository->store, bucket_file(bucket, PACK_FOLDER).text,
+				&listing, err);
+
+	names->len = 0;
+	for (size_t i = 0; i < listing.names.len && !result; i++) {
+		struct pack_name name;
+
+		if (hex_parse_all(listing.names.at[i], name.bytes, PACK_NAME_SIZE))
+			result = array_push(names, name, err);
+	}
+	array_sort(names, pack_name_compare);
+	listing_release(&listing);
+	return result;
+}
+
+int pack_block_open(const struct bucket *bucket, struct opener *opener,
+		    const struct pack_name *name, uint32_t offset, uint32_t size, struct buf *bytes,
+		    struct span *plain, struct error *err)
+{
+	struct store_name file = pack_file(bucket, name);
+
+	if (store_get(bucket->repository->store, file.text, offset, smaller(size, BLOCK_MAX_SIZE),
+		      bytes, err))
+		return -1;
+	return block_open(opener, bytes, plain, err) ? fail_context(err, "%s", file.text) : 0;
+}
+
+static int parse_objects(struct pack_index *index, struct reader *in, uint32_t count,
+			 struct error *err)
+{
+	size_t offset = 0;
+
+	for (uint32_t i = 0; i < count && !in->failed; i++) {
+		struct pack_object object = { .offset = (uint32_t)offset };
+
+		get_copy(in, &object.ref, sizeof(object.ref));
+		object.len = get_bounded(in, OBJECT_MAX_SIZE);
+		offset += frame_size(object.len);
+		reader_expect(in, type_is_known(object.ref.type) && offset <= BLOCK_MAX_PLAIN);
+		if (array_push(&index->objects, object, err))
+			return -1;
+	}
+	return 0;
+}
+
+int pack_index_parse(struct pack_index *index, struct span blocks, struct error *err)
+{
+	struct reader in = reader_of(blocks);
+	uint64_t offset = 0;
+
+	while (in.left) {
+		struct pack_block block = { .offset = (uint32_t)offset,
+					    .first = (uint32_t)index->objects.len };
+
+		block.size = get_bounded(&in, BLOCK_MAX_SIZE);
+		block.count = get_bounded(&in, UINT32_MAX);
+		offset += block.size;
+		reader_expect(&in, block.count && offset <= UINT32_MAX);
+		if (parse_objects(index, &in, block.count, err) ||
+		    array_push(&index->blocks, block, err))
+			return -1;
+	}
+	return in.failed ? fail(err, ERROR_DAMAGED, "a pack's index makes no sense") : 0;
+}
+
+static int take_signed_index(struct pack_index *index, const struct bucket *bucket,
+			     struct span plain, uint64_t index_offset, struct error *err)
+{
+	struct reader in = reader_of(plain);
+	struct public_key writer;
+	struct pack_name name;
+
+	reader_expect(&in, get_byte(&in) == 0);
+	get_copy(&in, &writer, KEY_SIZE);
+	get_copy(&in, &name, PACK_NAME_SIZE);
+	if (in.left < SIGNATURE_SIZE || pack_name_compare(&name, &index->name) ||
+	    !bucket_accepts(bucket, &writer) ||
+	    !is_signed(plain, &writer, PACK_INDEX_LABEL, &bucket->keys->scope))
+		return fail(err, ERROR_DAMAGED, "a pack's index is not signed for it");
+	if (pack_index_parse(index, get_span(&in, in.left - SIGNATURE_SIZE), err))
+		return -1;
+
+	const struct pack_block *last =
+		index->blocks.len ? &index->blocks.at[index->blocks.len - 1] : NULL;
+	if (!last || (uint64_t)last->offset + last->size != index_offset)
+		return fail(err, ERROR_DAMAGED, "a pack is not as long as its index says");
+	return 0;
+}
+
+static int read_index(struct pack_index *index, const struct bucket *bucket, struct opener *opener,
+		      struct buf *bytes, struct error *err)
+{
+	uint64_t end = index->size - smaller(index->size, PACK_TRAILER_SIZE);
+	struct span plain;
+
+	if (store_get(bucket->repository->store, pack_file(bucket, &index->name).text, end,
+		      PACK_TRAILER_SIZE, bytes, err))
+		return -1;
+	if (bytes->len < PACK_TRAILER_SIZE || load_u32(bytes->data) > end || end > UINT32_MAX)
+		return fail(err, ERROR_DAMAGED, "a pack has no index");
+
+	uint32_t size = load_u32(bytes->data), offset = (uint32_t)end - size;
+	if (pack_block_open(bucket, opener, &index->name, offset, size, bytes, &plain, err))
+		return -1;
+	return take_signed_index(index, bucket, plain, offset, err);
+}
+
+static int salvage_block(struct pack_index *index, const struct bucket *bucket,
+			 struct pack_block block, struct span plain, struct error *err)
+{
+	struct reader in = reader_of(plain);
+	struct span content;
+	uint8_t type;
+
+	block.first = (uint32_t)index->objects.len;
+	for (size_t offset = 0; get_frame(&in, &type, &content); offset = plain.len - in.left) {
+		struct pack_object object = { ref_of(bucket->keys, type, content), (uint32_t)offset,
+					      (uint32_t)content.len };
+
+		if (array_push(&index->objects, object, err))
+			return -1;
+		block.count++;
+	}
+	return block.count ? array_push(&index->blocks, block, err) : 0;
+}
+
+static int salvage(struct pack_index *index, const struct bucket *bucket, struct opener *opener,
+		   struct buf *bytes, struct error *err)
+{
+	struct store_name file = pack_file(bucket, &index->name);
+	struct pack_block block = { 0 };
+	struct span plain;
+
+	index->is_salvaged = true;
+	index->blocks.len = index->objects.len = 0;
+	for (; block.offset < UINT32_MAX - BLOCK_MAX_SIZE; block.offset += block.size) {
+		if (store_get(bucket->repository->store, file.text, block.offset, BLOCK_HEADER_SIZE,
+			      bytes, err))
+			return err->kind == ERROR_DAMAGED ? 0 : -1;
+		block.size =
+			bytes->len == BLOCK_HEADER_SIZE ? (uint32_t)block_size(bytes->data) : 0;
+		if (!block.size)
+			break;
+		if (pack_block_open(bucket, opener, &index->name, block.offset, block.size, bytes,
+				    &plain, err)
+			    ? err->kind != ERROR_DAMAGED
+			    : salvage_block(index, bucket, block, plain, err) != 0)
+			return -1;
+	}
+	return 0;
+}
+
+int pack_index_load(struct pack_index *index, const struct bucket *bucket, struct opener *opener,
+		    const struct pack_name *name, struct error *err)
+{
+	struct buf bytes = { 0 };
+
+	index->name = *name;
+	index->size = 0;
+	index->is_salvaged = false;
+	index->blocks.len = index->objects.len = 0;
+
+	bool failed = store_size(bucket->repository->store, pack_file(bucket, name).text,
+				 &index->size, err) ||
+		      read_index(index, bucket, opener, &bytes, err);
+	if (failed && err->kind == ERROR_DAMAGED)
+		failed = salvage(index, bucket, opener, &bytes, err);
+	buf_release(&bytes);
+	return failed ? -1 : 0;
+}
+
+void pack_index_release(struct pack_index *index)
+{
+	array_release(&index->blocks);
+	array_release(&index->objects);
+}

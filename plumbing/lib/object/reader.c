@@ -1,0 +1,168 @@
+#include "object/reader.h"
+
+/* One look for an object. */
+struct attempt {
+	struct object_reader *reader;
+	const struct id *id;
+	uint8_t type;
+	struct span content;
+	bool is_found, saw_damage;
+	struct error damage;
+};
+
+static int open_block_at(struct object_reader *reader, const struct location *location,
+			 struct span *plain, struct error *err)
+{
+	struct open_block *block = &reader->blocks[0];
+	bool is_open = false;
+
+	for (size_t i = 0; i < READER_BLOCKS && !is_open; i++) {
+		struct open_block *other = &reader->blocks[i];
+
+		is_open = other->last_use && other->offset == location->block_offset &&
+			  !pack_name_compare(&other->pack, &location->pack);
+		if (is_open || other->last_use < block->last_use)
+			block = other;
+	}
+	if (!is_open) {
+		block->last_use = 0;
+		block->pack = location->pack;
+		block->offset = location->block_offset;
+		if (pack_block_open(reader->objects->bucket, &reader->opener, &location->pack,
+				    location->block_offset, location->block_size, &block->bytes,
+				    &block->plain, err))
+			return -1;
+	}
+	block->last_use = ++reader->uses;
+	*plain = block->plain;
+	return 0;
+}
+
+static int read_packed(struct attempt *attempt, const struct location *location, struct error *err)
+{
+	const struct bucket *bucket = attempt->reader->objects->bucket;
+	struct span plain;
+
+	if (open_block_at(attempt->reader, location, &plain, err))
+		return -1;
+
+	struct reader in = reader_of(plain);
+	get_span(&in, location->frame_offset);
+	if (get_frame(&in, &attempt->type, &attempt->content)) {
+		struct ref found = ref_of(bucket->keys, attempt->type, attempt->content);
+
+		if (id_equal(&found.id, attempt->id))
+			return 0;
+	}
+	return fail(err, ERROR_DAMAGED, "%s holds other bytes",
+		    pack_file(bucket, &location->pack).text);
+}
+
+/* Notes how a copy turned out. Fails only where trying another would not help. */
+static int note_outcome(struct attempt *attempt, int result, struct error *err)
+{
+	attempt->is_found = !result;
+	if (result && err->kind == ERROR_DAMAGED) {
+		attempt->saw_damage = true;
+		attempt->damage = *err;
+	}
+	return result && err->kind != ERROR_DAMAGED && err->kind != ERROR_MISSING ? -1 : 0;
+}
+
+static int try_copies(struct attempt *attempt, struct error *err)
+{
+	struct object_reader *reader = attempt->reader;
+	struct location location;
+	bool is_listed = true;
+
+	for (size_t copy = 0; is_listed && !attempt->is_found; copy++)
+		if (objects_locate(reader->objects, attempt->id, copy, &is_listed, &location,
+				   err) ||
+		    (is_listed && note_outcome(attempt, read_packed(attempt, &location, err), err)))
+			return -1;
+	if (attempt->is_found)
+		return 0;
+	return note_outcome(attempt,
+			    loose_read(reader->objects->bucket, &reader->opener, attempt->id,
+				       &reader->loose, &attempt->type, &attempt->content, err),
+			    err);
+}
+
+/* The collector may have moved the object, and a damaged cache may hide it. */
+static int search(struct attempt *attempt, struct error *err)
+{
+	struct objects *objects = attempt->reader->objects;
+	bool changed = true;
+
+	attempt->reader->opener.keys = objects->bucket->keys;
+	attempt->is_found = attempt->saw_damage = false;
+	if (try_copies(attempt, err))
+		return -1;
+	/* Another thread may have done the listing, so one more try follows in any case. */
+	while (changed && !attempt->is_found)
+		if (objects_refresh(objects, &changed, err) ||
+		    (!changed && !attempt->saw_damage &&
+		     objects_rebuild_index(objects, &changed, err)) ||
+		    try_copies(attempt, err))
+			return -1;
+	return 0;
+}
+
+int object_read_any(struct object_reader *reader, const struct id *id, uint8_t *type,
+		    struct span *content, struct error *err)
+{
+	struct attempt attempt;
+
+	attempt.reader = reader;
+	attempt.id = id;
+	if (search(&attempt, err))
+		return -1;
+	if (!attempt.is_found && attempt.saw_damage)
+		return fail(err, ERROR_DAMAGED, "object %s is damaged (%s)", id_short(id).text,
+			    attempt.damage.message);
+	if (!attempt.is_found)
+		return fail(err, ERROR_MISSING, "object %s is missing", id_short(id).text);
+	*type = attempt.type;
+	*content = attempt.content;
+	return 0;
+}
+
+int object_read(struct object_reader *reader, const struct ref *ref, struct span *content,
+		struct error *err)
+{
+	uint8_t type;
+
+	if (type_has_refs(ref->type) && objects_recall(reader->objects, &ref->id, content))
+		return 0;
+	if (object_read_any(reader, &ref->id, &type, content, err)) {
+		if (err->kind == ERROR_MISSING)
+			err->kind = ERROR_DAMAGED;
+		return -1;
+	}
+	if (type != ref->type)
+		return fail(err, ERROR_DAMAGED, "object %s is a %s, not a %s",
+			    id_short(&ref->id).text, type_name(type), type_name(ref->type));
+	return 0;
+}
+
+int object_load(struct object_reader *reader, const struct ref *ref, struct buf *out,
+		struct error *err)
+{
+	struct span content;
+
+	if (object_read(reader, ref, &content, err))
+		return -1;
+	out->len = 0;
+	buf_add(out, content.data, content.len);
+	return buf_check(out, err);
+}
+
+void object_reader_release(struct object_reader *reader)
+{
+	for (size_t i = 0; i < READER_BLOCKS; i++) {
+		buf_release(&reader->blocks[i].bytes);
+		reader->blocks[i].last_use = 0;
+	}
+	buf_release(&reader->loose);
+	opener_release(&reader->opener);
+}

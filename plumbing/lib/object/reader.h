@@ -1,0 +1,43 @@
+/*
+ * Reading objects. Every address is recomputed, so what comes back is what was stored. If one copy
+ * is damaged the others are tried. A reader keeps the blocks that it opened last, so neighbours
+ * are cheap; each thread needs its own. Set `objects` and zero the rest.
+ */
+#ifndef ARK_OBJECT_READER_H
+#define ARK_OBJECT_READER_H
+
+#include "object/objects.h"
+
+#define READER_BLOCKS 16
+
+struct open_block {
+	struct pack_name pack;
+	uint32_t offset;
+	uint64_t last_use; /* 0 if it holds nothing */
+	struct buf bytes;
+	struct span plain;
+};
+
+struct object_reader {
+	struct objects *objects;
+	struct opener opener;
+	struct open_block blocks[READER_BLOCKS];
+	struct buf loose;
+	uint64_t uses;
+};
+
+/* `content` is valid until the next read. An object with no good copy is ERROR_DAMAGED. */
+int object_read(struct object_reader *reader, const struct ref *ref, struct span *content,
+		struct error *err);
+
+/* The same for an id alone, such as a user gives: if there is no such object, ERROR_MISSING. */
+int object_read_any(struct object_reader *reader, const struct id *id, uint8_t *type,
+		    struct span *content, struct error *err);
+
+/* Replaces `out` with a copy. */
+int object_load(struct object_reader *reader, const struct ref *ref, struct buf *out,
+		struct error *err);
+
+void object_reader_release(struct object_reader *reader);
+
+#endif

@@ -1,0 +1,15 @@
+/* What plumbing stored and no record names yet. The collector spares it for a day. */
+#ifndef ARK_OBJECT_SPARED_H
+#define ARK_OBJECT_SPARED_H
+
+#include "object/objects.h"
+
+typedef ARRAY_OF(struct ref) ref_list;
+
+/* Call it before the objects are closed, so that no collector comes between. */
+int spared_add(struct objects *objects, struct refs refs, struct error *err);
+
+/* Adds all that is spared to `refs`. If `tidy`, removes the lists whose day is over. */
+int spared_list(struct objects *objects, bool tidy, ref_list *refs, struct error *err);
+
+#endif
