@@ -1,0 +1,42 @@
+/*
+ * Reading a bucket's records by following each log back from its head. Only the heads' signatures
+ * are checked, because a record's id covers all before it.
+ */
+#ifndef ARK_RECORD_CHAIN_H
+#define ARK_RECORD_CHAIN_H
+
+#include "record/heads.h"
+
+/* A zeroed one is empty. */
+struct records {
+	ARRAY_OF(struct record) list; /* newest first */
+	struct arena arena;
+	bool is_whole; /* they are all the records, not only new ones */
+	/* Records that are named but cannot be read. A log goes on below the gap where it can. */
+	id_list gaps;
+};
+
+/*
+ * Replaces `records` with those that the tips lead to. A view that is kept up to date passes the
+ * tips that it had as `since` and gets only what is new; but if the logs do not simply go on from
+ * there, or `since` is NULL, it gets all, and is_whole says so. No cache is used, and drops are
+ * not applied: see record/history.h.
+ */
+int chain_read(struct records *records, struct object_reader *reader, const head_list *tips,
+	       const head_list *since, struct error *err);
+
+/*
+ * Replaces `records` with every genuine record that is stored, published or not. It opens every
+ * loose object, so it is for salvage and for the collector.
+ */
+int chain_find_all(struct records *records, struct object_reader *reader, struct error *err);
+
+/* Adds a copy of a record. */
+int records_add(struct records *records, const struct record *record, struct error *err);
+
+/* By a search from the newest; NULL if there is none. */
+const struct record *records_find(const struct records *records, const struct id *id);
+
+void records_release(struct records *records);
+
+#endif

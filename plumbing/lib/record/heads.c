@@ -1,0 +1,278 @@
+#include "record/heads.h"
+
+#include "base/checksum.h"
+#include "base/file.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define HEAD_FOLDER "heads"
+#define MAX_SEEN_SIZE MIB
+
+/* Two listed heads that are further apart count as a fork, which is right but for a stale file. */
+#define MAX_STALE_DISTANCE 64
+
+struct head head_of(const struct record *record)
+{
+	struct head head = { .number = record->number, .id = record->id };
+
+	memcpy(head.machine, &record->machine, MACHINE_TAG_SIZE);
+	return head;
+}
+
+struct store_name head_file(const struct bucket *bucket, const struct head *head)
+{
+	return store_name(HEAD_FOLDER "/%s-%s-%" PRIu64 "-%s", bucket->id,
+			  hex_of(head->machine, MACHINE_TAG_SIZE).text, head->number,
+			  id_hex(&head->id).text);
+}
+
+bool head_parse(struct head *head, const char *text)
+{
+	const char *at = hex_parse(text, head->machine, MACHINE_TAG_SIZE);
+	char *end;
+
+	if (!at || at[0] != '-' || at[1] < '1' || at[1] > '9')
+		return false;
+	head->number = strtoull(at + 1, &end, 10);
+	return *end == '-' && hex_parse_all(end + 1, head->id.bytes, ID_SIZE);
+}
+
+bool head_is_of(const struct head *head, const struct public_key *machine)
+{
+	return !memcmp(head->machine, machine, MACHINE_TAG_SIZE);
+}
+
+bool head_list_has(const head_list *list, const struct id *id)
+{
+	for (size_t i = 0; i < list->len; i++)
+		if (id_equal(&list->at[i].id, id))
+			return true;
+	return false;
+}
+
+void put_head_list(struct buf *out, const head_list *list)
+{
+	put_varint(out, list->len);
+	for (size_t i = 0; i < list->len; i++) {
+		buf_add(out, list->at[i].machine, MACHINE_TAG_SIZE);
+		put_varint(out, list->at[i].number);
+		buf_add(out, &list->at[i].id, ID_SIZE);
+	}
+}
+
+int get_head_list(struct reader *in, head_list *list, struct error *err)
+{
+	for (uint64_t count = get_varint(in); count && !in->failed; count--) {
+		struct head head;
+
+		get_copy(in, head.machine, MACHINE_TAG_SIZE);
+		head.number = get_varint(in);
+		get_copy(in, &head.id, ID_SIZE);
+		if (!in->failed && array_push(list, head, err))
+			return -1;
+	}
+	return 0;
+}
+
+int record_read(struct record *record, struct object_reader *reader, const struct id *id,
+		struct error *err)
+{
+	const struct ref ref = { OBJECT_RECORD, *id };
+	struct span bytes;
+
+	if (object_read(reader, &ref, &bytes, err))
+		return -1;
+	return record_parse(record, id, bytes) ? 0 : fail_malformed(&ref, err);
+}
+
+int head_read(struct record *record, struct object_reader *reader, const struct head *head,
+	      struct error *err)
+{
+	if (record_read(record, reader, &head->id, err))
+		return -1;
+	if (record->number != head->number || !head_is_of(head, &record->machine) ||
+	    !record_is_genuine(record, reader->objects->bucket))
+		return fail(err, ERROR_DAMAGED, "%s names a record that its machine did not sign",
+			    head_file(reader->objects->bucket, head).text);
+	return 0;
+}
+
+static bool is_accepted(const struct bucket *bucket, const struct head *head)
+{
+	const struct rights *rights = &bucket->repository->rights;
+
+	for (size_t i = 0; i < rights->machines.len; i++)
+		if (head_is_of(head, &rights->machines.at[i].id) &&
+		    bucket_accepts(bucket, &rights->machines.at[i].id))
+			return true;
+	return false;
+}
+
+static int list_files(const struct bucket *bucket, head_list *listed, head_list *foreign,
+		      struct error *err)
+{
+	struct listing listing = { 0 };
+	size_t id_len = strlen(bucket->id);
+	int result = store_list(bucket->repository->store, HEAD_FOLDER, &listing, err);
+
+	for (size_t i = 0; i < listing.names.len && !result; i++) {
+		const char *name = listing.names.at[i];
+		struct head head;
+
+		if (strncmp(name, bucket->id, id_len) != 0 || name[id_len] != '-' ||
+		    !head_parse(&head, name + id_len + 1))
+			continue;
+
+		head_list *list = is_accepted(bucket, &head) ? listed : foreign;
+		result = array_push(list, head, err);
+	}
+	listing_release(&listing);
+	return result;
+}
+
+/* Whether `newer` comes after `older` in one log. A log that cannot be read proves nothing. */
+static int follows(struct object_reader *reader, const struct head *newer, const struct head *older,
+		   bool *does, struct error *err)
+{
+	struct record record;
+	int result = head_read(&record, reader, newer, err);
+
+	for (uint64_t number = newer->number - 1; !result && number > older->number; number--) {
+		struct id previous = record.previous;
+
+		result = record_read(&record, reader, &previous, err);
+	}
+	*does = !result && id_equal(&record.previous, &older->id);
+	return result && err->kind != ERROR_DAMAGED ? -1 : 0;
+}
+
+static int is_passed(struct object_reader *reader, const head_list *listed, const struct head *head,
+		     uint64_t max_distance, bool *passed, struct error *err)
+{
+	*passed = false;
+	for (size_t i = 0; i < listed->len && !*passed; i++) {
+		const struct head *other = &listed->at[i];
+
+		if (!memcmp(other->machine, head->machine, MACHINE_TAG_SIZE) &&
+		    other->number > head->number && other->number - head->number <= max_distance &&
+		    follows(reader, other, head, passed, err))
+			return -1;
+	}
+	return 0;
+}
+
+static int sort_listed(struct heads *heads, struct object_reader *reader, const head_list *listed,
+		       struct error *err)
+{
+	for (size_t i = 0; i < listed->len; i++) {
+		bool passed;
+
+		if (is_passed(reader, listed, &listed->at[i], MAX_STALE_DISTANCE, &passed, err))
+			return -1;
+
+		head_list *list = passed ? &heads->superseded : &heads->tips;
+		if (array_push(list, listed->at[i], err))
+			return -1;
+	}
+	return 0;
+}
+
+static int sort_seen(struct heads *heads, struct object_reader *reader, const head_list *listed,
+		     const struct head *seen, struct error *err)
+{
+	struct record record;
+	bool passed;
+
+	if (head_list_has(listed, &seen->id) || !is_accepted(reader->objects->bucket, seen))
+		return 0;
+	if (is_passed(reader, listed, seen, UINT64_MAX, &passed, err))
+		return -1;
+	if (passed)
+		return 0;
+	if (head_read(&record, reader, seen, err))
+		return err->kind == ERROR_DAMAGED ? array_push(&heads->lost, *seen, err) : -1;
+	if (array_push(&heads->unlisted, *seen, err))
+		return -1;
+	return array_push(&heads->tips, *seen, err);
+}
+
+static struct store_name seen_file(const struct bucket *bucket)
+{
+	return store_name("seen/%s/heads/%s",
+			  hex_of(bucket->keys->scope.repository, SCOPE_ID_SIZE).text, bucket->id);
+}
+
+static void encode_seen(struct buf *out, const struct heads *heads)
+{
+	put_head_list(out, &heads->tips);
+	put_head_list(out, &heads->lost);
+	checksum_add(out);
+}
+
+void heads_remember(const struct heads *heads, const struct bucket *bucket)
+{
+	struct buf bytes = { 0 };
+	struct error ignored;
+
+	encode_seen(&bytes, heads);
+	if (!bytes.failed)
+		profile_write(bucket->repository->profile, seen_file(bucket).text, buf_span(&bytes),
+			      &ignored);
+	buf_release(&bytes);
+}
+
+static int load_seen(const struct bucket *bucket, struct buf *bytes, head_list *seen,
+		     struct error *err)
+{
+	struct error ignored;
+
+	if (file_load(bucket->repository->profile->dir, seen_file(bucket).text, MAX_SEEN_SIZE,
+		      bytes, &ignored))
+		return 0;
+
+	struct reader in = reader_of(checksum_strip(buf_span(bytes)));
+	return get_head_list(&in, seen, err) ? -1 : get_head_list(&in, seen, err);
+}
+
+/* Its writer may not have synced it yet, and what a power cut can take must not count as seen. */
+static void remember_if_durable(const struct heads *heads, const struct bucket *bucket)
+{
+	struct error ignored;
+
+	if (!store_rely(bucket->repository->store, HEAD_FOLDER "/", &ignored) &&
+	    !store_flush(bucket->repository->store, &ignored))
+		heads_remember(heads, bucket);
+}
+
+int heads_load(struct heads *heads, struct object_reader *reader, struct error *err)
+{
+	const struct bucket *bucket = reader->objects->bucket;
+	struct buf before = { 0 }, now = { 0 };
+	head_list seen = { 0 }, listed = { 0 };
+
+	heads_release(heads);
+	/* In this order, the store can only be ahead of what was seen. */
+	bool failed = load_seen(bucket, &before, &seen, err) ||
+		      list_files(bucket, &listed, &heads->foreign, err) ||
+		      sort_listed(heads, reader, &listed, err);
+	for (size_t i = 0; i < seen.len && !failed; i++)
+		failed = sort_seen(heads, reader, &listed, &seen.at[i], err);
+	encode_seen(&now, heads);
+	if (!failed && heads->tips.len && !span_equal(buf_span(&before), buf_span(&now)))
+		remember_if_durable(heads, bucket);
+	array_release(&seen);
+	array_release(&listed);
+	buf_release(&before);
+	buf_release(&now);
+	return failed ? -1 : 0;
+}
+
+void heads_release(struct heads *heads)
+{
+	array_release(&heads->tips);
+	array_release(&heads->unlisted);
+	array_release(&heads->lost);
+	array_release(&heads->superseded);
+	array_release(&heads->foreign);
+}

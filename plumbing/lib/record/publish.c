@@ -1,0 +1,125 @@
+#include "record/publish.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "record/heads.h"
+
+struct publishing {
+	struct writer *writer;
+	const struct bucket *bucket;
+	struct object_reader reader;
+	struct heads heads;
+	struct head *own; /* among the tips; NULL before this machine's first record */
+	int64_t latest;
+};
+
+static int study_tips(struct publishing *publishing, struct error *err)
+{
+	const struct public_key *machine = &publishing->bucket->repository->key.identity->id;
+
+	for (size_t i = 0; i < publishing->heads.tips.len; i++) {
+		struct head *tip = &publishing->heads.tips.at[i];
+		struct record record;
+
+		if (head_is_of(tip, machine) &&
+		    (!publishing->own || tip->number > publishing->own->number))
+			publishing->own = tip;
+		if (head_read(&record, &publishing->reader, tip, err)) {
+			if (err->kind != ERROR_DAMAGED)
+				return -1;
+		} else if (record.written > publishing->latest) {
+			publishing->latest = record.written;
+		}
+	}
+	return 0;
+}
+
+/* Moves `head` on to the record. */
+static int put_record(struct publishing *publishing, struct record *record, struct head *head,
+		      struct error *err)
+{
+	int64_t now = clock_now();
+	struct buf bytes = { 0 };
+	struct ref ref = { 0 };
+
+	record->machine = publishing->bucket->repository->key.identity->id;
+	record->number = head->number + 1;
+	record->previous = head->id;
+	record->written = publishing->latest =
+		now > publishing->latest ? now : publishing->latest + 1;
+	if (!(record->flags & RECORD_BACKDATED))
+		record->time = now;
+	record_encode(&bytes, record, publishing->bucket);
+
+	struct record check;
+	int result = buf_check(&bytes, err);
+	if (!result && !record_parse(&check, &ref.id, buf_span(&bytes)))
+		result = fail(err, ERROR_USAGE, "a record's subject may have at most %d bytes",
+			      RECORD_MAX_SUBJECT);
+	if (!result)
+		result = writer_put(publishing->writer, 0, OBJECT_RECORD, buf_span(&bytes), &ref,
+				    err);
+	record->id = ref.id;
+	*head = head_of(record);
+	buf_release(&bytes);
+	return result;
+}
+
+/* The records are published by now, and a file that stays is only superseded. */
+static void retire_old_heads(struct publishing *publishing, const struct head *head)
+{
+	struct store *store = publishing->bucket->repository->store;
+	struct heads *heads = &publishing->heads;
+	struct error ignored;
+
+	for (size_t i = 0; i < heads->superseded.len; i++)
+		store_remove(store, head_file(publishing->bucket, &heads->superseded.at[i]).text,
+			     &ignored);
+	if (publishing->own) {
+		store_remove(store, head_file(publishing->bucket, publishing->own).text, &ignored);
+		*publishing->own = *head;
+	} else if (array_push(&heads->tips, *head, &ignored)) {
+		return;
+	}
+	heads_remember(heads, publishing->bucket);
+}
+
+static int publish(struct publishing *publishing, struct record *records, size_t count,
+		   struct error *err)
+{
+	struct store *store = publishing->bucket->repository->store;
+
+	if (heads_load(&publishing->heads, &publishing->reader, err) || study_tips(publishing, err))
+		return -1;
+
+	struct head head = publishing->own ? *publishing->own : (struct head){ 0 };
+	for (size_t i = 0; i < count; i++)
+		if (put_record(publishing, &records[i], &head, err))
+			return -1;
+	if (writer_flush(publishing->writer, err))
+		return -1;
+
+	struct store_name name = head_file(publishing->bucket, &head);
+	if (store_put(store, name.text, span_of("", 0), err) || store_flush(store, err))
+		return -1;
+	retire_old_heads(publishing, &head);
+	return 0;
+}
+
+int records_publish(struct writer *writer, struct record *records, size_t count, struct error *err)
+{
+	struct objects *objects = writer_objects(writer);
+	struct publishing publishing = { .writer = writer,
+					 .bucket = objects->bucket,
+					 .reader.objects = objects };
+
+	if (!count)
+		return writer_flush(writer, err);
+
+	int lock = profile_lock(objects->bucket->repository->profile, "records", LOCK_ALONE, err);
+	int result = lock < 0 ? -1 : publish(&publishing, records, count, err);
+	close_fd(&lock);
+	heads_release(&publishing.heads);
+	object_reader_release(&publishing.reader);
+	return result;
+}

@@ -1,0 +1,73 @@
+#include "record/record.h"
+
+#define LABEL "ark record"
+
+/* Leaves room to count on from any record. */
+#define MAX_COUNT (INT64_MAX - UINT32_MAX)
+
+void record_encode(struct buf *out, const struct record *record, const struct bucket *bucket)
+{
+	out->len = 0;
+	put_refs(out, record->holds);
+	put_varint(out, record->kind);
+	put_varint(out, record->flags);
+	buf_add(out, &record->machine, KEY_SIZE);
+	put_varint(out, record->number);
+	buf_add(out, &record->previous, record->number > 1 ? ID_SIZE : 0);
+	put_signed(out, record->written);
+	put_signed(out, record->time);
+	put_terminated(out, record->subject ? record->subject : "");
+	put_bytes(out, record->body);
+	sign(out, bucket->repository->key.identity, LABEL, &bucket->keys->scope);
+}
+
+bool record_parse(struct record *record, const struct id *id, struct span bytes)
+{
+	struct reader in = reader_of(bytes);
+
+	*record = (struct record){ .id = *id, .bytes = bytes, .holds = get_refs(&in) };
+	record->kind = get_bounded(&in, UINT32_MAX);
+	record->flags = get_bounded(&in, UINT32_MAX);
+	get_copy(&in, &record->machine, KEY_SIZE);
+	record->number = get_varint(&in);
+	get_copy(&in, &record->previous, record->number > 1 ? ID_SIZE : 0);
+	record->written = get_signed(&in);
+	record->time = get_signed(&in);
+	record->subject = get_terminated(&in, RECORD_MAX_SUBJECT);
+	record->body = get_bytes(&in);
+	get_span(&in, SIGNATURE_SIZE);
+	return reader_done(&in) && record->number && record->number <= MAX_COUNT &&
+	       record->written <= MAX_COUNT;
+}
+
+bool record_is_genuine(const struct record *record, const struct bucket *bucket)
+{
+	return bucket_accepts(bucket, &record->machine) &&
+	       is_signed(record->bytes, &record->machine, LABEL, &bucket->keys->scope);
+}
+
+/* A date in the past places a record there; one in the future never keeps it on top. */
+static int64_t place_of(const struct record *record)
+{
+	bool is_earlier = record->flags & RECORD_BACKDATED && record->time < record->written;
+
+	return is_earlier ? record->time : record->written;
+}
+
+int record_compare(const void *a, const void *b)
+{
+	const struct record *first = a, *second = b;
+	int order = COMPARE(place_of(second), place_of(first));
+
+	if (!order)
+		order = COMPARE(second->written, first->written);
+	return order ? order : id_compare(&first->id, &second->id);
+}
+
+const char *record_kind_name(uint32_t kind)
+{
+	static const char *const names[] = { "unknown", "snapshot", "drop", "alarm",
+					     "note",	"secret",   "use" };
+
+	return names[kind < COUNT_OF(names) ? kind : 0];
+}

@@ -1,0 +1,63 @@
+/*
+ * A record: one event, signed by one machine, that names the machine's previous record in the
+ * bucket. Records stay for good; what a record holds stays while it is not dropped.
+ */
+#ifndef ARK_RECORD_RECORD_H
+#define ARK_RECORD_RECORD_H
+
+#include "access/bucket.h"
+#include "object/ref.h"
+
+#define RECORD_MAX_SUBJECT 4095
+
+/* A reader keeps what a record of a kind that it does not know holds. */
+enum record_kind {
+	RECORD_SNAPSHOT = 1,
+	RECORD_DROP,
+	RECORD_ALARM,
+	RECORD_NOTE,
+	RECORD_SECRET,
+	RECORD_USE,
+};
+
+enum record_flags {
+	RECORD_PINNED = 1,
+	RECORD_BACKDATED = 2, /* `time` was given, not read from the clock */
+	RECORD_UNDO = 4,      /* a snapshot of what a restore was about to overwrite */
+};
+
+struct record {
+	/* What the writer says. All of it is borrowed. */
+	uint32_t kind, flags;
+	const char *subject; /* a snapshot's or an alarm's home */
+	struct refs holds;
+	struct span body;
+	int64_t time;
+
+	/* What publishing adds. */
+	struct id id, previous; /* no previous for number 1 */
+	struct public_key machine;
+	uint64_t number;
+	int64_t written; /* the clock, but later than every record that the writer knew */
+	struct span bytes;
+
+	/* What record/drops.h finds. */
+	bool is_dropped, is_pinned;
+	bool is_good; /* an open alarm names it as the last snapshot before a loss */
+};
+
+void record_encode(struct buf *out, const struct record *record, const struct bucket *bucket);
+
+/* Checks the form, not the signature. The record borrows the bytes. */
+bool record_parse(struct record *record, const struct id *id, struct span bytes);
+
+/* Whether its machine signed it, and may write to the bucket. */
+bool record_is_genuine(const struct record *record, const struct bucket *bucket);
+
+/* For qsort: newest first, in the order of writing, whatever the clocks said. */
+int record_compare(const void *a, const void *b);
+
+/* "snapshot", "drop" and so on, or "unknown". */
+const char *record_kind_name(uint32_t kind);
+
+#endif
