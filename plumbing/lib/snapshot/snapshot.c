@@ -1,0 +1,99 @@
+#include "snapshot/snapshot.h"
+
+#include "base/path.h"
+
+#include <string.h>
+
+int snapshot_parse(struct snapshot *snapshot, const struct record *record, struct error *err)
+{
+	struct reader in = reader_of(record->body);
+	struct refs table = record->holds;
+
+	snapshot->record = *record;
+	get_entry(&in, &table, &snapshot->root);
+	snapshot->label = get_terminated(&in, LABEL_MAX);
+	snapshot->folder = get_terminated(&in, record->body.len);
+	snapshot->marks = get_bytes(&in);
+	if (!reader_done(&in) || record->kind != RECORD_SNAPSHOT || *snapshot->root.name ||
+	    snapshot->root.type != ENTRY_FOLDER)
+		return fail_malformed(&(struct ref){ OBJECT_RECORD, record->id }, err);
+	return 0;
+}
+
+void snapshot_encode(struct snapshot *snapshot, struct buf *body)
+{
+	snapshot->root.name = "";
+	put_entry(body, &snapshot->root);
+	put_terminated(body, snapshot->label ? snapshot->label : "");
+	put_terminated(body, snapshot->folder ? snapshot->folder : "");
+	put_bytes(body, snapshot->marks);
+	snapshot->record.kind = RECORD_SNAPSHOT;
+	snapshot->record.holds = (struct refs){ &snapshot->root.content.ref, 1 };
+	snapshot->record.body = buf_span(body);
+}
+
+int label_check(const char *label, struct error *err)
+{
+	if (label && strlen(label) > LABEL_MAX)
+		return fail(err, ERROR_USAGE, "a label may have at most %d bytes", LABEL_MAX);
+	return 0;
+}
+
+int snapshots_open(struct snapshots *snapshots, struct object_reader *reader, struct error *err)
+{
+	*snapshots = (struct snapshots){ .reader = reader, .bucket = reader->objects->bucket };
+	if (history_load(&snapshots->history, reader, HISTORY_RECENT, err))
+		return -1;
+	return erasures_load(&snapshots->erasures, snapshots->bucket, err);
+}
+
+int snapshots_keep(struct snapshots *snapshots, const struct record *record,
+		   struct snapshot *snapshot, struct error *err)
+{
+	const char *bytes = arena_copy(&snapshots->kept, record->bytes);
+	struct record copy;
+
+	if (!bytes)
+		return fail_memory(err);
+	record_parse(&copy, &record->id, span_of(bytes, record->bytes.len));
+	copy.is_dropped = record->is_dropped;
+	copy.is_pinned = record->is_pinned;
+	copy.is_good = record->is_good;
+	return snapshot_parse(snapshot, &copy, err);
+}
+
+bool snapshots_is_own(const struct snapshots *snapshots, const struct record *record)
+{
+	return public_key_equal(&record->machine, &snapshots->bucket->repository->key.identity->id);
+}
+
+static bool has_erasure(const struct snapshots *snapshots, const char *home, const char *path,
+			bool below)
+{
+	for (size_t i = 0; i < snapshots->erasures.list.len; i++) {
+		const struct erasure *erasure = &snapshots->erasures.list.at[i];
+
+		if (erasure->kind == RECORD_SNAPSHOT && !strcmp(erasure->subject, home) &&
+		    (below ? path_below(erasure->path, path) : path_below(path, erasure->path)))
+			return true;
+	}
+	return false;
+}
+
+bool snapshots_is_erased(const struct snapshots *snapshots, const char *home, const char *path)
+{
+	return has_erasure(snapshots, home, path, false);
+}
+
+bool snapshots_holds_erased(const struct snapshots *snapshots, const char *home, const char *path)
+{
+	return has_erasure(snapshots, home, path, true);
+}
+
+void snapshots_close(struct snapshots *snapshots)
+{
+	history_release(&snapshots->history);
+	erasures_release(&snapshots->erasures);
+	arena_release(&snapshots->kept);
+	snapshots->reader = NULL;
+}

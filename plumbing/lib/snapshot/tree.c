@@ -1,0 +1,145 @@
+#include "snapshot/tree.h"
+
+#include "base/path.h"
+
+#include <string.h>
+
+struct walk {
+	struct object_reader *reader;
+	tree_visit *visit;
+	void *context;
+	struct buf path;
+};
+
+static bool is_folder(const struct entry *entry)
+{
+	return entry && entry->type == ENTRY_FOLDER;
+}
+
+static bool is_skipped(const struct entry *entry)
+{
+	return entry && entry->type == ENTRY_SKIPPED;
+}
+
+int tree_lookup(struct object_reader *reader, const struct entry *root, const char *path,
+		struct manifest *holder, const struct entry **entry, struct error *err)
+{
+	char name[ENTRY_MAX_NAME + 1];
+
+	*entry = root;
+	for (struct span part = path_next(&path); part.len && *entry && !is_skipped(*entry);
+	     part = path_next(&path)) {
+		if (!is_folder(*entry) || part.len > ENTRY_MAX_NAME) {
+			*entry = NULL;
+			break;
+		}
+		memcpy(name, part.data, part.len);
+		name[part.len] = '\0';
+		if (manifest_load_around(holder, reader, &(*entry)->content.ref, name, err))
+			return -1;
+		*entry = manifest_find(holder, name);
+	}
+	return 0;
+}
+
+static bool has_same_content(const struct entry *a, const struct entry *b)
+{
+	if (a->type != b->type)
+		return false;
+	if (a->type == ENTRY_SYMLINK)
+		return !strcmp(a->target, b->target);
+	return id_equal(&a->content.ref.id, &b->content.ref.id);
+}
+
+enum change entry_change(const struct entry *old, const struct entry *new)
+{
+	if (is_skipped(new) || (is_skipped(old) && !new))
+		return CHANGE_NONE;
+	if (!new)
+		return old ? CHANGE_DELETED : CHANGE_NONE;
+	if (!old || is_skipped(old))
+		return CHANGE_ADDED;
+	if (!has_same_content(old, new) && !(is_folder(old) && is_folder(new)))
+		return CHANGE_CONTENT;
+	if (old->mode != new->mode || old->user != new->user || old->group != new->group ||
+	    !span_equal(old->attributes, new->attributes))
+		return CHANGE_METADATA;
+	if (old->seconds != new->seconds || old->nanoseconds != new->nanoseconds ||
+	    old->flags != new->flags || old->link != new->link)
+		return CHANGE_TIME;
+	return CHANGE_NONE;
+}
+
+const char *change_name(enum change change)
+{
+	static const char *const names[] = { "unchanged", "touched", "modified",
+					     "modified",  "added",   "deleted" };
+
+	return names[change];
+}
+
+static int diff_entries(struct walk *walk, const struct entry *old, const struct entry *new,
+			unsigned depth, struct error *err);
+
+static int diff_manifests(struct walk *walk, const struct manifest *old, const struct manifest *new,
+			  unsigned depth, struct error *err)
+{
+	for (size_t i = 0, j = 0; i < old->entries.len || j < new->entries.len;) {
+		int order = COMPARE(i == old->entries.len, j == new->entries.len);
+
+		if (!order)
+			order = entry_compare_names(&old->entries.at[i], &new->entries.at[j]);
+
+		const struct entry *before = order <= 0 ? &old->entries.at[i++] : NULL;
+		const struct entry *after = order >= 0 ? &new->entries.at[j++] : NULL;
+		size_t len = path_push(&walk->path, order <= 0 ? before->name : after->name);
+		if (diff_entries(walk, before, after, depth, err))
+			return -1;
+		walk->path.len = len;
+	}
+	return 0;
+}
+
+static int load_side(struct walk *walk, const struct entry *entry, struct manifest *manifest,
+		     struct error *err)
+{
+	if (is_folder(entry) && manifest_load(manifest, walk->reader, &entry->content.ref, err))
+		return fail_context(err, "%s", walk->path.len ? buf_string(&walk->path) : ".");
+	return 0;
+}
+
+static int diff_entries(struct walk *walk, const struct entry *old, const struct entry *new,
+			unsigned depth, struct error *err)
+{
+	bool is_same_inside = old && new &&has_same_content(old, new);
+
+	if (is_same_inside && entry_change(old, new) == CHANGE_NONE)
+		return 0;
+	if (buf_check(&walk->path, err))
+		return -1;
+
+	int verdict = walk->visit(walk->context, buf_string(&walk->path), old, new, err);
+	if (verdict || is_same_inside || is_skipped(new) || !(is_folder(old) || is_folder(new)))
+		return verdict < 0 ? -1 : 0;
+	if (depth > TREE_MAX_DEPTH)
+		return fail(err, ERROR_DAMAGED, "folders are nested over %d deep", TREE_MAX_DEPTH);
+
+	struct manifest before = { 0 }, after = { 0 };
+	bool failed = load_side(walk, old, &before, err) || load_side(walk, new, &after, err) ||
+		      diff_manifests(walk, &before, &after, depth + 1, err);
+	manifest_release(&before);
+	manifest_release(&after);
+	return failed ? -1 : 0;
+}
+
+int tree_diff(struct object_reader *reader, const char *path, const struct entry *old,
+	      const struct entry *new, tree_visit *visit, void *context, struct error *err)
+{
+	struct walk walk = { reader, visit, context, { 0 } };
+
+	buf_add_string(&walk.path, path);
+
+	int result = old || new ? diff_entries(&walk, old, new, 0, err) : 0;
+	buf_release(&walk.path);
+	return result;
+}
