@@ -1,5 +1,7 @@
 #include "record/erasure.h"
 
+#include <string.h>
+
 int erasure_parse(struct erasure *erasure, struct span body, struct error *err)
 {
 	struct reader in = reader_of(body);
@@ -61,6 +63,10 @@ int erasure_order(struct bucket *bucket, const struct identity *owner,
 
 bool erasure_covers(const struct erasure *erasure, const struct record *record)
 {
+	/* Another note, or a snapshot, may hold the same bytes, and keeps them. */
+	if (record->kind != erasure->kind ||
+	    (record->kind == RECORD_NOTE && strcmp(record->subject, erasure->subject) != 0))
+		return false;
 	for (size_t i = 0; i < erasure->tips.len; i++)
 		if (head_is_of(&erasure->tips.at[i], &record->machine) &&
 		    record->number <= erasure->tips.at[i].number)
