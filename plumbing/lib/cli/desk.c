@@ -1,0 +1,186 @@
+#include "cli/desk.h"
+
+#include "base/human.h"
+#include "base/quote.h"
+#include "cli/colour.h"
+#include "cli/embedder.h"
+#include "cli/passphrase.h"
+#include "cli/print.h"
+#include "memory/buckets.h"
+#include "memory/note.h"
+
+#include <math.h>
+
+const struct identity *desk_owner(struct desk *desk)
+{
+	if (!desk->session.repository.store)
+		session_open_repository(&desk->session, SESSION_READ);
+	return session_owner(&desk->session);
+}
+
+void desk_open(struct desk *desk, enum session_mode mode)
+{
+	const struct profile *profile = &desk->session.profile;
+	struct error err;
+
+	*desk = (struct desk){ 0 };
+	session_open_profile(&desk->session);
+	if (getenv(passphrase_variable(profile)) || !machine_key_exists(profile))
+		session_open_repository(&desk->session, mode);
+	if (notebook_open(&desk->notebook, &desk->session.profile, "ark", &err))
+		die(&err);
+}
+
+static size_t read_limit(const char *typed)
+{
+	uint64_t limit = 0;
+	struct error err;
+
+	if (typed && (parse_count(typed, &limit, &err) || !limit))
+		usage_error("--limit takes a number from 1 up");
+	return (size_t)limit;
+}
+
+void desk_choose(struct desk *desk, struct choice *choice)
+{
+	struct error err;
+
+	for (size_t i = 0; i < choice->tags.len; i++)
+		if (tag_add(&desk->tags, span_of_string(choice->tags.at[i]), &err))
+			die(&err);
+	for (size_t i = 0; i < choice->labels.len; i++)
+		if (label_add(&desk->labels, span_of_string(choice->labels.at[i]), &err))
+			die(&err);
+	desk->limit = read_limit(choice->limit);
+	desk->filter =
+		(struct filter){ choice->bucket ? bucket_path_clean(&desk->bucket, choice->bucket)
+						: NULL,
+				 choice->archived, buf_span(&desk->tags), buf_span(&desk->labels) };
+	if (buf_check(&desk->bucket, &err))
+		die(&err);
+	array_release(&choice->tags);
+	array_release(&choice->labels);
+}
+
+const struct searcher *desk_search(struct desk *desk, const char *query)
+{
+	struct searcher *searcher = &desk->searcher;
+	struct error err;
+
+	if (desk->limit > RESULTS_MAX)
+		usage_error("a search gives at most %d results", RESULTS_MAX);
+	if (!desk->is_searching)
+		searcher_init(searcher, &desk->notebook,
+			      embedder_of(&desk->embedder, desk->notebook.profile));
+	desk->is_searching = true;
+	if (search(searcher, &(struct query){ span_of_string(query), desk->limit, desk->filter },
+		   &err))
+		die(&err);
+	if (searcher->meaning_failure.message[0] && !desk->has_warned) {
+		complain("keyword results only, without meaning search: %s",
+			 searcher->meaning_failure.message);
+		desk->has_warned = true;
+	}
+	return searcher;
+}
+
+static enum exit_code tell_of_trouble(struct notebook *notebook)
+{
+	const char *path = buf_string(&notebook->path);
+
+	if (notebook->lost) {
+		if (notebook->vault < 0)
+			shout("the vault %s is missing, with %s", path,
+			      human_count(notebook->lost, "file").text);
+		else
+			shout("the vault %s has lost %s", path,
+			      human_count(notebook->lost, "file").text);
+		say("No deletion is recorded. 'ark note recover' puts them back from the history;\n"
+		    "'ark note confirm' accepts the loss.");
+	} else if (notebook->vault < 0 && profile_setting(notebook->profile, "vault", NULL)) {
+		complain("the vault %s does not exist yet; check the setting vault", path);
+	}
+	if (notebook->unreadable.message[0])
+		complain("part of the vault is left out: %s", notebook->unreadable.message);
+	if (notebook->unrecorded.message[0])
+		complain("changes to the vault are not in the history yet: %s",
+			 notebook->unrecorded.message);
+	return notebook->unreadable.message[0] ? EXIT_INCOMPLETE : EXIT_DONE;
+}
+
+void desk_die(struct desk *desk, const struct error *err)
+{
+	tell_of_trouble(&desk->notebook);
+	die(err);
+}
+
+int desk_finish(struct desk *desk)
+{
+	enum exit_code code = tell_of_trouble(&desk->notebook);
+
+	searcher_release(&desk->searcher);
+	notebook_close(&desk->notebook);
+	session_close(&desk->session);
+	buf_release(&desk->bucket);
+	buf_release(&desk->tags);
+	buf_release(&desk->labels);
+	return finish(desk->found_damage ? EXIT_DAMAGED : code);
+}
+
+static json_t *json_of_list(const char *items)
+{
+	json_t *array = json_array();
+
+	for (struct span rest = span_of_string(items), item; list_take(&rest, &item);)
+		json_array_append_new(array, json_stringn((const char *)item.data, item.len));
+	return array;
+}
+
+json_t *json_of_note(const struct card *card)
+{
+	json_t *object = json_with_bytes(json_object(), "title", card->title);
+
+	object = json_with_bytes(object, "path", card->path);
+	json_object_update_new(object, json_pack("{s:I, s:o, s:o, s:b}", "version",
+						 (json_int_t)card->kept.version, "tags",
+						 json_of_list(card->tags), "labels",
+						 json_of_list(card->labels), "archived",
+						 card->seen.state == SEEN_ARCHIVED));
+	object = json_with_bytes(object, "bucket", *card->kept.bucket ? card->kept.bucket : "/");
+	return json_with_time(object, "time", card->seen.stamp.modified);
+}
+
+json_t *json_of_hit(const struct hit *hit)
+{
+	json_t *object = json_with_bytes(json_of_note(hit->card), "snippet", hit->snippet.text);
+	json_t *highlights = json_array();
+
+	for (size_t i = 0; i < hit->snippet.highlight_count; i++)
+		json_array_append_new(highlights,
+				      json_pack("[I, I]",
+						(json_int_t)hit->snippet.highlights[i].start,
+						(json_int_t)hit->snippet.highlights[i].end));
+	json_object_set_new(object, "highlights", highlights);
+	json_object_set_new(object, "score", json_real(round((double)hit->score * 1024) / 1024));
+	return object;
+}
+
+void print_safely(struct span text)
+{
+	struct buf safe = { 0 };
+
+	quote_text(&safe, text, "");
+	fputs(buf_string(&safe), stdout);
+	buf_release(&safe);
+}
+
+void print_note_line(const struct card *card)
+{
+	bool colour = colour_wanted(stdout);
+
+	fputs(colour ? COLOUR_BOLD : "", stdout);
+	print_safely(span_of_string(card->title));
+	fputs(colour ? COLOUR_OFF "  (" : "  (", stdout);
+	print_name(card->path);
+	puts(")");
+}

@@ -1,0 +1,98 @@
+#include "memory/volume.h"
+#include "object/content.h"
+
+#include <string.h>
+
+static int read_step(struct volume *volume, const struct record *record, struct step *step,
+		     struct arena *arena, struct error *err)
+{
+	struct reader body = reader_of(record->body);
+	const struct ref *holds = record->holds.at;
+	struct span bytes;
+
+	if (object_read(&volume->shelf.reader, &holds[0], &bytes, err) ||
+	    revision_decode(&step->revision, bytes, arena, err))
+		return -1;
+	step->time = record->time;
+	step->content.size = get_varint(&body);
+	if (!reader_done(&body) ||
+	    record->holds.len != 1U + revision_has_content(&step->revision) ||
+	    !hex_parse_all(record->subject, step->revision.id.bytes, sizeof(step->revision.id)))
+		return fail(err, ERROR_DAMAGED, "a record of a note is malformed");
+	if (revision_has_content(&step->revision)) {
+		step->content.ref = holds[1];
+		step->is_doubted = id_map_find(&volume->shelf.objects.doubt.objects, &holds[1].id);
+	}
+	return 0;
+}
+
+static int add_step(struct volume *volume, const struct record *record, struct chronicle *chronicle,
+		    struct error *err)
+{
+	const char *machine =
+		repository_machine_name(volume->shelf.bucket.repository, &record->machine);
+	struct step step = { .bucket = arena_string(&chronicle->arena, volume->path),
+			     .machine = arena_string(&chronicle->arena, machine) };
+
+	if (!step.bucket || !step.machine)
+		return fail_memory(err);
+	if (!read_step(volume, record, &step, &chronicle->arena, err))
+		return array_push(&chronicle->steps, step, err);
+	chronicle->damaged++;
+	return err->kind == ERROR_DAMAGED ? 0 : -1;
+}
+
+static int read_volume(struct volume *volume, const struct note_id *id, struct chronicle *chronicle,
+		       struct error *err)
+{
+	struct hex subject = id ? subject_of(id) : (struct hex){ "" };
+	struct records records = { 0 };
+	int result = chain_read(&records, &volume->shelf.reader, &volume->heads.tips, NULL, err);
+
+	for (size_t i = records.list.len; !result && i--;) {
+		const struct record *record = &records.list.at[i];
+
+		if ((!id || !strcmp(record->subject, subject.text)) &&
+		    volume_counts(volume, record))
+			result = add_step(volume, record, chronicle, err);
+	}
+	chronicle->damaged += records.gaps.len + volume->heads.lost.len;
+	records_release(&records);
+	return result;
+}
+
+static int compare_steps(const void *a, const void *b)
+{
+	const struct step *left = a, *right = b;
+
+	if (left->revision.tick != right->revision.tick)
+		return COMPARE(left->revision.tick, right->revision.tick);
+	return COMPARE(left->time, right->time);
+}
+
+int annals_read(struct annals *annals, const struct note_id *id, struct chronicle *chronicle,
+		struct error *err)
+{
+	for (size_t i = 0; i < annals->count; i++)
+		if (volume_open(annals, &annals->volumes[i], err) ||
+		    read_volume(&annals->volumes[i], id, chronicle, err))
+			return -1;
+	array_sort(&chronicle->steps, compare_steps);
+	return 0;
+}
+
+void chronicle_release(struct chronicle *chronicle)
+{
+	array_release(&chronicle->steps);
+	arena_release(&chronicle->arena);
+}
+
+int annals_pour(struct annals *annals, const struct step *step, struct sink *sink,
+		struct error *err)
+{
+	struct volume *volume;
+
+	if (volume_of(annals, step->bucket, &volume, err))
+		return -1;
+	return content_stream(&volume->shelf.reader, &step->content, sink, NULL, err);
+}

@@ -1,0 +1,197 @@
+#include "memory/text.h"
+#include "memory/volume.h"
+#include "object/content.h"
+#include "record/publish.h"
+
+#include <sodium.h>
+#include <string.h>
+
+struct hashed_file {
+	struct source source;
+	int fd;
+	const char *path;
+	crypto_generichash_state state;
+};
+
+int annals_check_write(struct annals *annals, const char *bucket, struct error *err)
+{
+	struct volume *volume;
+
+	return volume_of(annals, bucket, &volume, err)
+		       ? -1
+		       : bucket_check_write(&volume->shelf.bucket, err);
+}
+
+static int read_hashed(struct source *source, uint8_t *out, size_t len, size_t *got,
+		       struct error *err)
+{
+	struct hashed_file *file = (struct hashed_file *)source;
+	ssize_t done = read_fully(file->fd, out, len);
+
+	if (done < 0) {
+		error_set_errno(err, "cannot read %s", file->path);
+		err->kind = ERROR_SOURCE;
+		return -1;
+	}
+	*got = (size_t)done;
+	return crypto_generichash_update(&file->state, out, *got);
+}
+
+/* The fingerprint is of the very bytes that are stored, whatever an editor does meanwhile. */
+static int store_content(struct annals *annals, struct writer *writer, struct revision *revision,
+			 int fd, struct piece *content, struct error *err)
+{
+	struct hashed_file file = { { .read = read_hashed }, fd, .path = revision->path };
+	struct stat info;
+
+	if (!fstat(fd, &info) && (uint64_t)info.st_size < LARGE_CONTENT) {
+		if (fd_load(fd, revision->path, 16 * LARGE_CONTENT, &annals->scratch, err))
+			return -1;
+		revision->content = fingerprint_of(buf_span(&annals->scratch));
+		return content_put(writer, 0, buf_span(&annals->scratch), content, err);
+	}
+	crypto_generichash_init(&file.state, NULL, 0, sizeof(revision->content));
+	if (content_store(writer, &file.source, 0, NULL, content, err))
+		return -1;
+	return crypto_generichash_final(&file.state, revision->content.bytes,
+					sizeof(revision->content));
+}
+
+/* `holds` has the revision and then the content, if there is any. */
+static int queue_record(struct annals *annals, struct volume *volume,
+			const struct revision *revision, const struct ref *holds, uint64_t size,
+			struct error *err)
+{
+	size_t count = 1U + revision_has_content(revision);
+
+	annals->scratch.len = 0;
+	put_varint(&annals->scratch, size);
+
+	struct record record = {
+		.kind = RECORD_NOTE,
+		.subject = arena_string(&annals->arena, subject_of(&revision->id).text),
+		.holds = { (const struct ref *)arena_copy(&annals->arena,
+							  span_of(holds, count * sizeof(*holds))),
+			   count },
+		.body = span_of(arena_copy(&annals->arena, buf_span(&annals->scratch)),
+				annals->scratch.len),
+	};
+	if (!record.subject || !record.holds.at || !record.body.data || annals->scratch.failed)
+		return fail_memory(err);
+	return array_push(&volume->added, record, err);
+}
+
+int annals_add(struct annals *annals, const char *bucket, struct revision *revision, int fd,
+	       struct error *err)
+{
+	struct piece content = { 0 };
+	struct volume *volume;
+
+	if (volume_of(annals, bucket, &volume, err) ||
+	    bucket_check_write(&volume->shelf.bucket, err) ||
+	    (!volume->writer &&
+	     writer_open(&volume->writer, &volume->shelf.objects, WRITE_STORE, err)) ||
+	    (fd >= 0 && store_content(annals, volume->writer, revision, fd, &content, err)))
+		return -1;
+
+	struct ref holds[2] = { [1] = content.ref };
+	annals->scratch.len = 0;
+	revision_encode(&annals->scratch, revision);
+	if (buf_check(&annals->scratch, err) ||
+	    writer_put(volume->writer, 0, OBJECT_BLOB, buf_span(&annals->scratch), &holds[0], err))
+		return -1;
+	return queue_record(annals, volume, revision, holds, content.size, err);
+}
+
+/* The tips are not listed again, lest the bookmark cover what another machine has just added. */
+static int advance_tip(struct volume *volume, const struct record *last, struct error *err)
+{
+	struct head *own = NULL;
+
+	for (size_t i = 0; i < volume->heads.tips.len; i++) {
+		struct head *tip = &volume->heads.tips.at[i];
+
+		if (head_is_of(tip, &last->machine) && (!own || tip->number > own->number))
+			own = tip;
+	}
+	if (!own)
+		return array_push(&volume->heads.tips, head_of(last), err);
+	*own = head_of(last);
+	return 0;
+}
+
+int annals_commit(struct annals *annals, struct error *err)
+{
+	for (struct volume *volume = annals->volumes; volume < annals->volumes + annals->count;
+	     volume++) {
+		if (volume->added.len &&
+		    (records_publish(volume->writer, volume->added.at, volume->added.len, err) ||
+		     advance_tip(volume, &volume->added.at[volume->added.len - 1], err)))
+			return -1;
+		volume->added.len = 0;
+		writer_close(volume->writer);
+		volume->writer = NULL;
+	}
+	return 0;
+}
+
+typedef ARRAY_OF(struct ref) ref_array;
+
+static int compare_refs(const void *a, const void *b)
+{
+	return id_compare(&((const struct ref *)a)->id, &((const struct ref *)b)->id);
+}
+
+static int collect_held(const struct volume *volume, const struct records *records,
+			const char *subject, ref_array *held, struct error *err)
+{
+	size_t len = 0;
+
+	for (size_t i = 0; i < records->list.len; i++) {
+		const struct record *record = &records->list.at[i];
+
+		if (strcmp(record->subject, subject) != 0 || !volume_counts(volume, record))
+			continue;
+		for (size_t j = 0; j < record->holds.len; j++)
+			if (array_push(held, record->holds.at[j], err))
+				return -1;
+	}
+	array_sort(held, compare_refs);
+	for (size_t i = 0; i < held->len; i++)
+		if (!len || compare_refs(&held->at[len - 1], &held->at[i]))
+			held->at[len++] = held->at[i];
+	held->len = len;
+	return 0;
+}
+
+static int erase_in(struct volume *volume, const char *subject, const struct identity *owner,
+		    struct error *err)
+{
+	struct records records = { 0 };
+	ref_array held = { 0 };
+	bool failed = chain_read(&records, &volume->shelf.reader, &volume->heads.tips, NULL, err) ||
+		      collect_held(volume, &records, subject, &held, err);
+	struct erasure erasure = {
+		RECORD_NOTE, subject, "", volume->heads.tips, { held.at, held.len }
+	};
+
+	/* Giving an order reloads the ones that these borrow from. */
+	erasures_release(&volume->erasures);
+	failed = failed || (held.len && erasure_order(&volume->shelf.bucket, owner, &erasure, err));
+	records_release(&records);
+	array_release(&held);
+	return failed ? -1 : 0;
+}
+
+int annals_erase(struct annals *annals, const struct note_id *id, const struct identity *owner,
+		 struct error *err)
+{
+	int result = 0;
+
+	for (size_t i = 0; !result && i < annals->count; i++)
+		if (volume_open(annals, &annals->volumes[i], err) ||
+		    erase_in(&annals->volumes[i], subject_of(id).text, owner, err))
+			result = -1;
+	annals_rest(annals);
+	return result;
+}

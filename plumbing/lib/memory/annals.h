@@ -1,0 +1,71 @@
+/*
+ * The history of the vault, as records of the kind RECORD_NOTE in all the buckets that this machine
+ * can read. A record's subject is the note's id; it holds the revision, as a blob, and the content.
+ */
+#ifndef ARK_MEMORY_ANNALS_H
+#define ARK_MEMORY_ANNALS_H
+
+#include "memory/revision.h"
+#include "memory/scope.h"
+#include "object/list.h"
+
+struct annals;
+
+/*
+ * Opens the repository, or if *annals is not NULL catches up with it. Until annals_rest() the
+ * buckets then stay as they are, and keep the collector waiting; calling this again does nothing.
+ */
+int annals_open(struct annals **annals, struct profile *profile, struct error *err);
+
+/* Both take NULL, and drop what was added but not committed. */
+void annals_rest(struct annals *annals);
+void annals_close(struct annals *annals);
+
+/* Adds those that may hold notes, but for the root. */
+int annals_buckets(const struct annals *annals, bucket_names *names, struct arena *arena,
+		   struct error *err);
+bool bucket_may_hold_notes(const char *path);
+
+/* Replaces `bookmark` with bytes that stand for the present state. They are never empty. */
+int annals_bookmark(struct annals *annals, struct buf *bookmark, struct error *err);
+
+/* Whether the revisions may be other than they were at a bookmark. */
+int annals_compare(struct annals *annals, struct span bookmark, bool *has_news, struct error *err);
+
+struct step {
+	struct revision revision;
+	const char *bucket, *machine;
+	int64_t time;
+	struct piece content;
+	bool is_doubted; /* its content is known to be damaged */
+};
+
+/* A zeroed one is empty. */
+struct chronicle {
+	ARRAY_OF(struct step) steps; /* oldest first */
+	size_t damaged;		     /* records that could not be read, and may belong here */
+	struct arena arena;
+};
+
+/* Adds the revisions of one note, or with NULL of all. */
+int annals_read(struct annals *annals, const struct note_id *id, struct chronicle *chronicle,
+		struct error *err);
+void chronicle_release(struct chronicle *chronicle);
+
+int annals_pour(struct annals *annals, const struct step *step, struct sink *sink,
+		struct error *err);
+
+int annals_check_write(struct annals *annals, const char *bucket, struct error *err);
+
+/* Stores what is left to read of `fd` as the content and fills in its fingerprint, unless it is -1.
+ */
+int annals_add(struct annals *annals, const char *bucket, struct revision *revision, int fd,
+	       struct error *err);
+
+/* Makes what was added durable, a bucket at a time. */
+int annals_commit(struct annals *annals, struct error *err);
+
+int annals_erase(struct annals *annals, const struct note_id *id, const struct identity *owner,
+		 struct error *err);
+
+#endif

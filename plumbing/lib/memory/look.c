@@ -1,0 +1,134 @@
+/* Reading the files that a scan suspects. */
+#include "base/clock.h"
+#include "base/parallel.h"
+#include "memory/note.h"
+#include "memory/path.h"
+#include "memory/scan.h"
+
+#include <string.h>
+
+struct looker {
+	_Alignas(64) struct arena arena;
+	struct buf text;
+	struct note note;
+	struct error trouble;
+};
+
+struct look {
+	int vault;
+	struct card *cards; /* by suspect */
+	struct looker lookers[MAX_WORKERS];
+};
+
+uint32_t title_hash_of(struct span title)
+{
+	struct buf folded = { 0 };
+
+	text_add_normal(&folded, title, true);
+
+	uint32_t hash = (uint32_t)text_hash(buf_span(&folded));
+	buf_release(&folded);
+	return hash;
+}
+
+/* File times come from a clock that ticks: every few milliseconds, or on FAT every two seconds. */
+static bool is_settled(const struct stamp *stamp, int64_t now)
+{
+	int64_t tick = stamp->changed % (10 * MILLISECOND) ? 20 * MILLISECOND : 2100 * MILLISECOND;
+
+	return stamp->changed < now - tick || stamp->changed > now + MINUTE;
+}
+
+static int read_note(struct looker *looker, int fd, struct card *card, struct error *err)
+{
+	const struct note *note = &looker->note;
+
+	if (fd_load(fd, card->path, NOTE_MAX, &looker->text, err) ||
+	    note_parse(&looker->note, buf_span(&looker->text), card->path, err))
+		return -1;
+	card->seen.state = path_is_archived(card->path) ? SEEN_ARCHIVED : SEEN_NOTE;
+	card->seen.content = fingerprint_of(buf_span(&looker->text));
+	card->seen.last_day = note->last_day;
+	card->seen.version = note->version;
+	card->title_hash = title_hash_of(buf_span(&note->title));
+	card->title = arena_copy(&looker->arena, buf_span(&note->title));
+	card->aliases = arena_copy(&looker->arena, buf_span(&note->aliases));
+	card->tags = arena_copy(&looker->arena, buf_span(&note->tags));
+	card->labels = arena_copy(&looker->arena, buf_span(&note->labels));
+	return card->title && card->aliases && card->tags && card->labels ? 0 : fail_memory(err);
+}
+
+static int read_file(struct looker *looker, int vault, struct card *card, struct error *err)
+{
+	int64_t now = clock_now();
+	int fd = vault_open(vault, card->path, &card->seen.stamp, err), result;
+
+	if (fd < 0)
+		return -1;
+	card->seen.state = SEEN_FILE;
+	card->seen.settled = is_settled(&card->seen.stamp, now);
+	if (path_is_note(card->path) && card->seen.stamp.size <= NOTE_MAX)
+		result = read_note(looker, fd, card, err);
+	else
+		result = fingerprint_file(fd, card->path, &card->seen.content, err);
+	close_fd(&fd);
+	return result;
+}
+
+static int look_at(void *context, unsigned worker, size_t index, struct error *err)
+{
+	struct look *look = context;
+	struct card *card = &look->cards[index];
+
+	card->seen = (struct seen_half){ 0 };
+	if (look->vault < 0 || !read_file(&look->lookers[worker], look->vault, card, err))
+		return 0;
+	if (err->kind == ERROR_FAILED && !err->number)
+		return -1;
+	card->seen = (struct seen_half){ .state = err->kind == ERROR_MISSING ? SEEN_NOTHING
+									     : SEEN_UNREADABLE };
+	if (card->seen.state)
+		look->lookers[worker].trouble = *err;
+	return 0;
+}
+
+static bool is_news(const struct catalog *catalog, const struct card *card)
+{
+	struct seen_half old = catalog_get(catalog, card->path).seen;
+
+	return old.state != card->seen.state || old.settled != card->seen.settled ||
+	       !stamp_equal(&old.stamp, &card->seen.stamp) ||
+	       !fingerprint_equal(&old.content, &card->seen.content);
+}
+
+static int compare_paths(const void *a, const void *b)
+{
+	return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+int scan_look(int vault, struct suspects *suspects, struct catalog *catalog, struct error *err)
+{
+	struct look look = { vault, .cards = calloc(suspects->paths.len + 1, sizeof(struct card)) };
+	size_t count = 0;
+
+	if (!look.cards)
+		return fail_memory(err);
+	array_sort(&suspects->paths, compare_paths);
+	for (size_t i = 0; i < suspects->paths.len; i++)
+		if (!i || strcmp(suspects->paths.at[i - 1], suspects->paths.at[i]) != 0)
+			look.cards[count++] = catalog_get(catalog, suspects->paths.at[i]);
+
+	int result = parallel_each(count, look_at, &look, err);
+	for (size_t i = 0; !result && i < count; i++)
+		if (is_news(catalog, &look.cards[i]))
+			result = catalog_put(catalog, &look.cards[i], err);
+	for (struct looker *looker = look.lookers; looker < look.lookers + MAX_WORKERS; looker++) {
+		if (looker->trouble.message[0])
+			suspects->trouble = looker->trouble;
+		arena_release(&looker->arena);
+		buf_release(&looker->text);
+		note_release(&looker->note);
+	}
+	free(look.cards);
+	return result;
+}

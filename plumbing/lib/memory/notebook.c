@@ -1,0 +1,271 @@
+#include "memory/notebook.h"
+
+#include "access/machine-key.h"
+#include "base/human.h"
+#include "memory/reconcile.h"
+#include "memory/text.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#define DEFAULT_VAULT "vault"
+#define DEFAULT_MAX_RESULTS "8"
+
+/* The place of the usual vault is the same in every profile, wherever that is moved. */
+static int locate(struct notebook *notebook, struct error *err)
+{
+	struct buf *path = &notebook->path;
+	size_t len = strlen(notebook->profile->path);
+
+	if (profile_folder(notebook->profile, "vault", DEFAULT_VAULT, path, err))
+		return -1;
+	while (path->len > 1 && path->data[path->len - 1] == '/')
+		path->len--;
+
+	struct span place = span_of_string(buf_string(path));
+	if (span_starts_with(place, notebook->profile->path) && place.data[len] == '/')
+		place = span_from(place, len + 1);
+	notebook->place = fingerprint_of(place);
+	return 0;
+}
+
+static int read_max_results(struct notebook *notebook, struct error *err)
+{
+	uint64_t count;
+
+	if (parse_count(profile_setting(notebook->profile, "max_results", DEFAULT_MAX_RESULTS),
+			&count, err))
+		return fail_context(err, "the setting max_results");
+	notebook->max_results = (size_t)count;
+	return count ? 0 : fail(err, ERROR_USAGE, "the setting max_results must be at least 1");
+}
+
+int notebook_open(struct notebook *notebook, struct profile *profile, const char *author,
+		  struct error *err)
+{
+	*notebook =
+		(struct notebook){ profile,    author,		 .vault = -1, .head = "catalog1",
+				   .lock = -1, .birkin_lock = -1 };
+	if (!machine_key_exists(profile))
+		return fail(err, ERROR_MISSING, "there is no repository yet; run 'ark init'");
+	if (locate(notebook, err) || read_max_results(notebook, err))
+		return -1;
+	memcpy(notebook->head + 8, &notebook->place, sizeof(notebook->place));
+	notebook->catalog.journal =
+		(struct journal){ profile->dir, MEMORY_CACHE "/catalog",
+				  .head = span_of(notebook->head, sizeof(notebook->head)) };
+	return 0;
+}
+
+void notebook_close(struct notebook *notebook)
+{
+	if (!notebook->profile)
+		return;
+	notebook_end(notebook);
+	close_fd(&notebook->vault);
+	buf_release(&notebook->path);
+	catalog_release(&notebook->catalog);
+	array_release(&notebook->buckets);
+	arena_release(&notebook->bucket_arena);
+	annals_close(notebook->annals);
+	watch_close(notebook->watch);
+	*notebook = (struct notebook){ 0 };
+}
+
+void notebook_watch(struct notebook *notebook)
+{
+	notebook->watching = true;
+}
+
+void notebook_doubt(struct notebook *notebook)
+{
+	notebook->doubting = true;
+}
+
+/* The path may have come to name another folder, or none. */
+static int follow_vault(struct notebook *notebook, struct error *err)
+{
+	const char *path = buf_string(&notebook->path);
+	struct stat named, held;
+
+	if (notebook->vault >= 0 && !stat(path, &named) && !fstat(notebook->vault, &held) &&
+	    named.st_dev == held.st_dev && named.st_ino == held.st_ino)
+		return 0;
+	notebook_doubt(notebook);
+	close_fd(&notebook->vault);
+	notebook->vault = open(path, OPEN_FOLDER);
+	if (notebook->vault < 0 && errno != ENOENT)
+		return fail_errno(err, "cannot open the vault %s", path);
+	return 0;
+}
+
+static int add_suspect(void *suspects, const char *path, struct error *err)
+{
+	return suspects_add(suspects, path, err);
+}
+
+static int find_suspects(struct notebook *notebook, struct suspects *suspects, struct error *err)
+{
+	if (follow_vault(notebook, err) || catalog_read(&notebook->catalog, err))
+		return -1;
+	if (!notebook->doubting && notebook->scanned_birth == notebook->catalog.journal.birth &&
+	    watch_drain(notebook->watch, add_suspect, suspects))
+		return 0;
+	watch_close(notebook->watch);
+	notebook->watch = notebook->watching && notebook->vault >= 0 ? watch_open() : NULL;
+	notebook->doubting = false;
+	notebook->scanned_birth = notebook->catalog.journal.birth;
+	return scan_vault(&(struct scan){ notebook->vault, buf_string(&notebook->path),
+					  notebook->watch, &notebook->catalog },
+			  suspects, err);
+}
+
+static int lock(struct notebook *notebook, struct error *err)
+{
+	notebook->lock = profile_lock(notebook->profile, "vault", LOCK_ALONE, err);
+	return notebook->lock < 0 ? -1 : 0;
+}
+
+/* birkin-mnemosyne's writers wait for this file, and it is there once they have run. */
+static int lock_out_birkin(struct notebook *notebook, struct error *err)
+{
+	notebook->birkin_lock =
+		openat(notebook->vault, ".mnemosyne-mcp.lock", OPEN_READING | O_NOFOLLOW);
+	return notebook->birkin_lock < 0 ? 0 : fd_lock(notebook->birkin_lock, LOCK_ALONE, err);
+}
+
+void notebook_end(struct notebook *notebook)
+{
+	annals_rest(notebook->annals);
+	close_fd(&notebook->birkin_lock);
+	close_fd(&notebook->lock);
+}
+
+static int save(struct notebook *notebook, bool afresh, struct error *err)
+{
+	if (folder_make(notebook->profile->dir, MEMORY_CACHE, 0700, false, err) ||
+	    catalog_save(&notebook->catalog, afresh, err))
+		return -1;
+	notebook->scanned_birth = notebook->catalog.journal.birth;
+	return 0;
+}
+
+/* A cache that cannot be written costs the next command time, and this one nothing. */
+static void try_to_save(struct notebook *notebook)
+{
+	struct error ignored;
+
+	save(notebook, false, &ignored);
+}
+
+static int look(struct notebook *notebook, struct suspects *suspects, struct error *err)
+{
+	int result = scan_look(notebook->vault, suspects, &notebook->catalog, err);
+
+	if (suspects->trouble.message[0])
+		notebook->unreadable = suspects->trouble;
+	if (result || notebook->unreadable.message[0])
+		notebook_doubt(notebook);
+	return result;
+}
+
+static int refresh_locked(struct notebook *notebook, struct suspects *suspects, struct error *err)
+{
+	struct error trouble;
+
+	if (catalog_read(&notebook->catalog, err) ||
+	    (notebook->scanned_birth != notebook->catalog.journal.birth &&
+	     find_suspects(notebook, suspects, err)) ||
+	    look(notebook, suspects, err))
+		return -1;
+	if (!reconcile_is_due(notebook))
+		alarm_review(notebook);
+	else if (reconcile_prepare(notebook, &trouble) || reconcile(notebook, NULL, &trouble))
+		notebook->unrecorded = trouble;
+	try_to_save(notebook);
+	return 0;
+}
+
+int notebook_refresh(struct notebook *notebook, struct error *err)
+{
+	struct suspects suspects = { 0 };
+	int result = find_suspects(notebook, &suspects, err);
+
+	notebook->unreadable = suspects.trouble;
+	notebook->unrecorded.message[0] = '\0';
+	if (!result && (suspects.paths.len || reconcile_is_due(notebook))) {
+		result = lock(notebook, err) ? -1 : refresh_locked(notebook, &suspects, err);
+		notebook_end(notebook);
+	}
+	if (result || notebook->unreadable.message[0])
+		notebook_doubt(notebook);
+	suspects_release(&suspects);
+	return result;
+}
+
+int notebook_begin(struct notebook *notebook, struct error *err)
+{
+	struct suspects suspects = { 0 };
+
+	notebook->unreadable.message[0] = notebook->unrecorded.message[0] = '\0';
+
+	bool failed = lock(notebook, err) || follow_vault(notebook, err) ||
+		      lock_out_birkin(notebook, err) || find_suspects(notebook, &suspects, err) ||
+		      look(notebook, &suspects, err) || reconcile_prepare(notebook, err) ||
+		      reconcile(notebook, NULL, err);
+	suspects_release(&suspects);
+	if (failed)
+		notebook_doubt(notebook);
+	else
+		try_to_save(notebook);
+	return failed ? -1 : 0;
+}
+
+int notebook_commit(struct notebook *notebook, const struct intent *intent,
+		    struct suspects *touched, struct error *err)
+{
+	if (look(notebook, touched, err) || reconcile(notebook, intent, err))
+		return fail_context(err, "the vault has the change, but the history does not yet");
+	try_to_save(notebook);
+	return 0;
+}
+
+int notebook_make_vault(struct notebook *notebook, struct error *err)
+{
+	if (notebook->vault >= 0)
+		return 0;
+	if (notebook->lost)
+		return fail(err, ERROR_FAILED,
+			    "the vault %s is missing; put it back, or run 'ark note recover'",
+			    buf_string(&notebook->path));
+	if (folder_make(AT_FDCWD, buf_string(&notebook->path), 0700, true, err))
+		return -1;
+	return follow_vault(notebook, err);
+}
+
+int notebook_check_bucket(struct notebook *notebook, const char *bucket, struct error *err)
+{
+	if (!bucket)
+		return 0;
+	if (notebook->lock < 0) {
+		int result = reconcile_load_buckets(notebook, err);
+
+		annals_rest(notebook->annals);
+		if (result)
+			return -1;
+	}
+	for (size_t i = 0; i < notebook->buckets.len; i++)
+		if (!strcmp(notebook->buckets.at[i], bucket))
+			return 0;
+	return *bucket ? fail(err, ERROR_MISSING,
+			      "there is no bucket '%s' for notes; see 'ark bucket list'", bucket)
+		       : 0;
+}
+
+int notebook_replay(struct notebook *notebook, struct error *err)
+{
+	notebook->catalog.bookmark.len = 0;
+	annals_rest(notebook->annals);
+	return reconcile_prepare(notebook, err) ? -1 : save(notebook, true, err);
+}

@@ -1,0 +1,86 @@
+/*
+ * The vault, its catalog and its history, kept in step. While no file has changed, reading takes no
+ * lock and does not open the repository. One thread uses a notebook at a time.
+ */
+#ifndef ARK_MEMORY_NOTEBOOK_H
+#define ARK_MEMORY_NOTEBOOK_H
+
+#include "access/profile.h"
+#include "memory/annals.h"
+#include "memory/scan.h"
+
+#define MEMORY_CACHE PROFILE_CACHE "/memory"
+
+struct notebook {
+	struct profile *profile; /* borrowed */
+	const char *author; /* borrowed; the history gives it as the client that made a change */
+	size_t max_results;
+	struct buf path;
+	int vault; /* -1 while the folder is missing */
+	struct catalog catalog;
+
+	/* As of the last refresh. */
+	size_t lost; /* files that are gone while the alarm keeps that out of the history */
+	struct error unreadable, unrecorded; /* each has a message if there was such trouble */
+
+	/* As of the last notebook_check_bucket() or notebook_begin(). */
+	bucket_names buckets;
+	uint64_t buckets_generation;
+
+	struct fingerprint place;
+	uint8_t head[24];
+	struct annals *annals; /* NULL until it is needed */
+	struct arena bucket_arena;
+	struct watch *watch;
+	bool watching, doubting;
+	uint64_t scanned_birth, calm_generation;
+	int lock, birkin_lock;
+};
+
+/* Creates nothing. The notebook must not move. Close it also after a failure. */
+int notebook_open(struct notebook *notebook, struct profile *profile, const char *author,
+		  struct error *err);
+void notebook_close(struct notebook *notebook);
+
+/* From now on a refresh costs only as much as has changed, where the system can tell. */
+void notebook_watch(struct notebook *notebook);
+
+/* Has the next refresh scan the whole vault even so. */
+void notebook_doubt(struct notebook *notebook);
+
+/*
+ * Catches up with the vault, and records what other programs have done to it. A history that cannot
+ * be written only sets `unrecorded`. Pointers to cards end here.
+ */
+int notebook_refresh(struct notebook *notebook, struct error *err);
+
+/* Fails with ERROR_MISSING unless the bucket is NULL or exists. */
+int notebook_check_bucket(struct notebook *notebook, const char *bucket, struct error *err);
+
+/* Why the vault has been changed. */
+struct intent {
+	const char *path; /* of the file; a note's attachments go along */
+	const char *from; /* where it was before, or NULL */
+	enum action action;
+	const char *reason;  /* or NULL */
+	bool accepts_losses; /* record every deletion, and end the alarm */
+};
+
+/*
+ * Whoever changes the vault does so between notebook_begin() and notebook_end(), which keep other
+ * writers out; the second is safe after any outcome. Beginning records all that went before, so
+ * that nothing is replaced unless the history has it, and notebook_commit() records the change. A
+ * crash between them loses nothing: the next command takes the change for an editor's.
+ */
+int notebook_begin(struct notebook *notebook, struct error *err);
+int notebook_commit(struct notebook *notebook, const struct intent *intent,
+		    struct suspects *touched, struct error *err);
+void notebook_end(struct notebook *notebook);
+
+/* Makes the vault's folder, unless it has been lost. */
+int notebook_make_vault(struct notebook *notebook, struct error *err);
+
+/* Reads the `kept` halves from the history again, and leaves no older state in the cache. */
+int notebook_replay(struct notebook *notebook, struct error *err);
+
+#endif

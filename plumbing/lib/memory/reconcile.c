@@ -1,0 +1,214 @@
+#include "memory/reconcile.h"
+
+#include "memory/note.h"
+#include "memory/path.h"
+
+#include <sodium.h>
+#include <string.h>
+
+struct pass {
+	struct notebook *notebook;
+	const struct intent *intent;
+	uint32_t *versions; /* of each card, before this pass */
+};
+
+bool reconcile_is_due(struct notebook *notebook)
+{
+	const struct catalog *catalog = &notebook->catalog;
+	bool unrecorded = !catalog->bookmark.len;
+
+	if (!unrecorded && notebook->calm_generation == catalog->generation + 1)
+		return false;
+	notebook->lost = 0;
+	for (size_t i = 0; i < catalog->cards.len; i++) {
+		unrecorded |= card_is_unrecorded(&catalog->cards.at[i]);
+		notebook->lost += card_is_lost(&catalog->cards.at[i]);
+	}
+	if (!unrecorded && !notebook->lost)
+		notebook->calm_generation = catalog->generation + 1;
+	return unrecorded || (notebook->lost && !alarm_is_raised(notebook));
+}
+
+static bool is_intended(const struct pass *pass, const struct card *card)
+{
+	const struct card *owner = attachment_owner(&pass->notebook->catalog, card->path);
+
+	return pass->intent && pass->intent->path &&
+	       (!strcmp(card->path, pass->intent->path) ||
+		(owner && !strcmp(owner->path, pass->intent->path)));
+}
+
+/* All that happens to a note and its attachments in one pass makes one version. */
+static uint32_t next_version(const struct pass *pass, const struct card *card)
+{
+	uint32_t before = pass->versions[card - pass->notebook->catalog.cards.at];
+
+	return card->kept.version > before ? card->kept.version : before + 1;
+}
+
+static struct revision revision_of(const struct pass *pass, const struct card *card,
+				   enum action noticed)
+{
+	const struct card *owner = attachment_owner(&pass->notebook->catalog, card->path);
+	struct revision revision = {
+		card->kept.id,
+		noticed,
+		.version = next_version(pass, card),
+		.place = pass->notebook->place,
+		.content = card->kept.content,
+		.path = card->path,
+		.title = card->title,
+		.from = "",
+		.author = "",
+		.reason = "",
+	};
+
+	if (owner && (card_has_file(card) || note_id_equal(&owner->kept.id, &card->kept.id))) {
+		revision.id = owner->kept.id;
+		revision.version = next_version(pass, owner);
+	}
+	if (is_intended(pass, card)) {
+		revision.author = pass->notebook->author;
+		revision.reason = pass->intent->reason ? pass->intent->reason : "";
+		if (card_has_file(card))
+			revision.action = pass->intent->action;
+	}
+	return revision;
+}
+
+static int store(const struct pass *pass, struct revision *revision, const char *bucket, int fd,
+		 struct error *err)
+{
+	struct notebook *notebook = pass->notebook;
+
+	revision->tick = notebook->catalog.tick + 1;
+	if (annals_add(notebook->annals, bucket, revision, fd, err))
+		return -1;
+	return revision_apply(revision, bucket, &notebook->place, &notebook->catalog, err);
+}
+
+static int record_deletion(const struct pass *pass, size_t index, struct error *err)
+{
+	const struct card *card = &pass->notebook->catalog.cards.at[index];
+	struct revision revision =
+		revision_of(pass, card, path_owner_len(card->path) ? ACTION_DETACH : ACTION_DELETE);
+
+	return store(pass, &revision, card->kept.bucket, -1, err);
+}
+
+static enum action action_of(const struct card *card, const struct card *origin)
+{
+	if (!origin || origin->kept.state == KEPT_DELETED)
+		return path_owner_len(card->path) ? ACTION_ATTACH : ACTION_ADD;
+	if (path_is_archived(card->path) != path_is_archived(origin->path))
+		return path_is_archived(card->path) ? ACTION_FORGET : ACTION_RESTORE;
+	if (origin != card || fingerprint_equal(&card->seen.content, &card->kept.content))
+		return ACTION_MOVE;
+	return path_owner_len(card->path) ? ACTION_ATTACH : ACTION_EDIT;
+}
+
+static struct revision revision_of_change(const struct pass *pass, const struct change *change)
+{
+	const struct catalog *catalog = &pass->notebook->catalog;
+	const struct card *card = &catalog->cards.at[change->card];
+	const struct card *origin =
+		change->origin == NOWHERE ? NULL : &catalog->cards.at[change->origin];
+	struct revision revision = revision_of(pass, card, action_of(card, origin));
+
+	if (origin && origin != card)
+		revision.from = origin->path;
+	if (attachment_owner(catalog, card->path))
+		return revision;
+	if (origin) {
+		revision.id = origin->kept.id;
+		revision.version = pass->versions[change->origin] + 1;
+	} else {
+		randombytes_buf(&revision.id, sizeof(revision.id));
+	}
+	/* birkin-mnemosyne counts too, and may have written several times since. */
+	if (card->seen.version > revision.version)
+		revision.version = card->seen.version;
+	return revision;
+}
+
+/* Whoever reads only the bucket that a file has left, or the note that it has, sees a deletion. */
+static bool leaves_home(const struct card *origin, const struct revision *revision,
+			const char *bucket)
+{
+	return origin->kept.state == KEPT_HERE && (strcmp(origin->kept.bucket, bucket) != 0 ||
+						   !note_id_equal(&origin->kept.id, &revision->id));
+}
+
+static int record_change(const struct pass *pass, const struct change *change, struct error *err)
+{
+	const struct notebook *notebook = pass->notebook;
+	struct revision revision = revision_of_change(pass, change);
+	const char *bucket = bucket_holding(&notebook->buckets, revision.path);
+	struct stamp stamp;
+	int fd = vault_open(notebook->vault, revision.path, &stamp, err);
+
+	/* It has changed again, which the next look will show. */
+	if (fd < 0)
+		return err->kind == ERROR_MISSING ? 0 : -1;
+
+	bool failed =
+		(change->origin != NOWHERE &&
+		 leaves_home(&notebook->catalog.cards.at[change->origin], &revision, bucket) &&
+		 record_deletion(pass, change->origin, err)) ||
+		store(pass, &revision, bucket, fd, err);
+	close_fd(&fd);
+	return failed ? -1 : 0;
+}
+
+static int record_all(const struct pass *pass, const struct changes *changes, struct error *err)
+{
+	struct notebook *notebook = pass->notebook;
+	bool held = changes->gone.len && !(pass->intent && pass->intent->accepts_losses) &&
+		    (notebook->vault < 0 || 2 * changes->notes_gone > changes->notes_before ||
+		     alarm_is_raised(notebook));
+
+	if (held && alarm_raise(notebook, err))
+		return -1;
+	for (size_t i = 0; i < changes->written.len; i++)
+		if (record_change(pass, &changes->written.at[i], err))
+			return -1;
+	for (size_t i = 0; i < changes->gone.len; i++)
+		if ((!held ||
+		     is_intended(pass, &notebook->catalog.cards.at[changes->gone.at[i]])) &&
+		    record_deletion(pass, changes->gone.at[i], err))
+			return -1;
+	if (annals_commit(notebook->annals, err))
+		return -1;
+	return annals_bookmark(notebook->annals, &notebook->catalog.bookmark, err);
+}
+
+static int record(struct notebook *notebook, const struct intent *intent,
+		  const struct changes *changes, struct error *err)
+{
+	struct catalog *catalog = &notebook->catalog;
+	struct pass pass = { notebook, intent, calloc(catalog->cards.len + 1, sizeof(uint32_t)) };
+
+	if (!pass.versions)
+		return fail_memory(err);
+	for (size_t i = 0; i < catalog->cards.len; i++)
+		pass.versions[i] = catalog->cards.at[i].kept.version;
+
+	int result = record_all(&pass, changes, err);
+	if (result)
+		catalog->bookmark.len = 0;
+	free(pass.versions);
+	return result;
+}
+
+int reconcile(struct notebook *notebook, const struct intent *intent, struct error *err)
+{
+	struct changes changes = { 0 };
+	bool failed = changes_find(&changes, notebook, intent, err) ||
+		      ((changes.written.len || changes.gone.len) &&
+		       record(notebook, intent, &changes, err));
+
+	changes_release(&changes);
+	if (!failed)
+		alarm_review(notebook);
+	return failed ? -1 : 0;
+}

@@ -1,0 +1,47 @@
+/* The notebook's inner work: making the history agree with the vault. It holds the lock. */
+#ifndef ARK_MEMORY_RECONCILE_H
+#define ARK_MEMORY_RECONCILE_H
+
+#include "memory/notebook.h"
+
+/* Whether the catalog shows anything to record. Sets `lost`, and needs no lock. */
+bool reconcile_is_due(struct notebook *notebook);
+
+/* Opens the history if need be, and reads which buckets there are. Needs no lock. */
+int reconcile_load_buckets(struct notebook *notebook, struct error *err);
+
+/* The same, and makes sure that the `kept` halves are true to the history. */
+int reconcile_prepare(struct notebook *notebook, struct error *err);
+
+/* Records each difference between the two halves. `intent` may be NULL. */
+int reconcile(struct notebook *notebook, const struct intent *intent, struct error *err);
+
+/*
+ * While the alarm is raised no deletion is recorded. It is a file in the profile and not in the
+ * cache, since new notes can make a loss look smaller than it was.
+ */
+bool alarm_is_raised(const struct notebook *notebook);
+int alarm_raise(const struct notebook *notebook, struct error *err);
+
+/* Sets `lost`, and ends the alarm if that is 0. */
+void alarm_review(struct notebook *notebook);
+
+/* A difference to record. Its cards are indexes into the catalog. */
+#define NOWHERE SIZE_MAX
+struct change {
+	size_t card;
+	size_t origin; /* the card whose history it continues, or NOWHERE */
+};
+
+struct changes {
+	ARRAY_OF(struct change) written; /* notes come before other files */
+	ARRAY_OF(size_t) gone;
+	size_t notes_before, notes_gone;
+};
+
+/* Finds the differences, and which of them are two halves of a rename. */
+int changes_find(struct changes *changes, const struct notebook *notebook,
+		 const struct intent *intent, struct error *err);
+void changes_release(struct changes *changes);
+
+#endif

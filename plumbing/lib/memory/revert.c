@@ -1,0 +1,253 @@
+/* Going back: a note's log, its old versions, and a lost vault. */
+#include "memory/notes.h"
+#include "memory/path.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+int note_log(struct notebook *notebook, const struct note_name *name, struct chronicle *chronicle,
+	     struct error *err)
+{
+	const struct card *note;
+
+	if (notebook_refresh(notebook, err) || note_find(notebook, name, AMONG_ALL, &note, err))
+		return -1;
+
+	bool failed = annals_open(&notebook->annals, notebook->profile, err) ||
+		      annals_read(notebook->annals, &note->kept.id, chronicle, err);
+	annals_rest(notebook->annals);
+	return failed ? -1 : 0;
+}
+
+static bool is_about(const char *path, const char *file)
+{
+	if (!path_owner_len(path))
+		return !file && *path;
+	return file && !strcmp(attachment_name(path), file);
+}
+
+const struct step *chronicle_at(const struct chronicle *chronicle, const char *file,
+				uint64_t version)
+{
+	for (size_t i = chronicle->steps.len; i--;) {
+		const struct revision *revision = &chronicle->steps.at[i].revision;
+
+		if (revision->version > version)
+			continue;
+		if (is_about(revision->path, file))
+			return revision_has_content(revision) ? &chronicle->steps.at[i] : NULL;
+		if (is_about(revision->from, file))
+			return NULL;
+	}
+	return NULL;
+}
+
+struct gathering {
+	struct sink sink;
+	struct buf *text;
+};
+
+static int gather(struct sink *sink, struct span bytes, struct error *err)
+{
+	struct buf *text = ((struct gathering *)sink)->text;
+
+	if (text->len + bytes.len > NOTE_MAX)
+		return fail(err, ERROR_FAILED,
+			    "that version is over the limit of 16 MiB for a note");
+	buf_add_span(text, bytes);
+	return buf_check(text, err);
+}
+
+int step_pour(struct notebook *notebook, const struct step *step, struct sink *sink,
+	      struct error *err)
+{
+	bool failed = annals_open(&notebook->annals, notebook->profile, err) ||
+		      annals_pour(notebook->annals, step, sink, err);
+
+	annals_rest(notebook->annals);
+	return failed ? -1 : 0;
+}
+
+int step_load(struct notebook *notebook, const struct step *step, struct buf *text,
+	      struct error *err)
+{
+	struct gathering gathering = { .sink.write = gather, .text = text };
+
+	text->len = 0;
+	return step_pour(notebook, step, &gathering.sink, err);
+}
+
+struct old_content {
+	struct annals *annals;
+	const struct step *step;
+};
+
+static int pour_old(const struct filling *filling, struct sink *sink, struct error *err)
+{
+	const struct old_content *old = filling->from;
+
+	return annals_pour(old->annals, old->step, sink, err);
+}
+
+/* Makes the file at a path what it was at a step, or with NULL removes it. */
+static int put_back(struct notebook *notebook, const char *path, const struct step *step,
+		    struct suspects *touched, struct error *err)
+{
+	struct card now = catalog_get(&notebook->catalog, path);
+	const struct fingerprint *present = card_has_file(&now) ? &now.kept.content : NULL;
+	struct filling filling = { pour_old, &(struct old_content){ notebook->annals, step } };
+
+	if (step ? present && fingerprint_equal(present, &step->revision.content) : !present)
+		return 0;
+	if (suspects_add(touched, path, err))
+		return -1;
+	return step ? vault_write(notebook->vault, path, &filling, present, err)
+		    : vault_remove(notebook->vault, path, present, err);
+}
+
+static bool is_named_later(const struct chronicle *chronicle, size_t at, const char *file)
+{
+	while (++at < chronicle->steps.len)
+		if (is_about(chronicle->steps.at[at].revision.path, file))
+			return true;
+	return false;
+}
+
+static int revert_attachments(struct notebook *notebook, const struct card *note,
+			      const struct chronicle *chronicle, uint64_t version,
+			      struct suspects *touched, struct error *err)
+{
+	struct buf path = { 0 };
+	bool failed = false;
+
+	for (size_t i = 0; !failed && i < chronicle->steps.len; i++) {
+		const char *old = chronicle->steps.at[i].revision.path;
+
+		if (!path_owner_len(old) || is_named_later(chronicle, i, attachment_name(old)))
+			continue;
+		attachment_find(notebook, note, attachment_name(old), &path);
+		failed = buf_check(&path, err) ||
+			 put_back(notebook, buf_string(&path),
+				  chronicle_at(chronicle, attachment_name(old), version), touched,
+				  err);
+	}
+	attachments_tidy(notebook, note->path);
+	buf_release(&path);
+	return failed ? -1 : 0;
+}
+
+/* The last version before the present one in which the note was there. */
+static uint64_t version_before(const struct chronicle *chronicle, const struct card *note)
+{
+	for (size_t i = chronicle->steps.len; i--;) {
+		uint32_t version = chronicle->steps.at[i].revision.version;
+
+		if ((version < note->kept.version || !card_has_file(note)) &&
+		    chronicle_at(chronicle, NULL, version))
+			return version;
+	}
+	return 0;
+}
+
+static int check_target(const struct notebook *notebook, const struct card *note,
+			const struct step *step, uint64_t version, struct error *err)
+{
+	if (!version)
+		return fail(err, ERROR_MISSING, "'%.200s' has no earlier version", note->title);
+	if (!step || version > note->kept.version)
+		return fail(err, ERROR_MISSING,
+			    "'%.200s' has no version %" PRIu64 "; see 'ark note log'", note->title,
+			    version);
+
+	struct span title = span_of_string(step->revision.title);
+	if (path_is_archived(note->path) ||
+	    (card_has_file(note) && title_hash_of(title) == note->title_hash))
+		return 0;
+	return note_check_title(notebook, note->kept.bucket, title, err);
+}
+
+static int revert(struct notebook *notebook, const struct card *note, uint64_t version,
+		  struct buf *path, struct error *err)
+{
+	struct chronicle chronicle = { 0 };
+	struct suspects touched = { 0 };
+	bool failed = annals_read(notebook->annals, &note->kept.id, &chronicle, err);
+
+	version = version ? version : version_before(&chronicle, note);
+	buf_add_string(path, note->path);
+
+	const struct step *step = chronicle_at(&chronicle, NULL, version);
+	failed = failed || check_target(notebook, note, step, version, err) ||
+		 annals_check_write(notebook->annals, note->kept.bucket, err) ||
+		 notebook_make_vault(notebook, err) ||
+		 put_back(notebook, note->path, step, &touched, err) ||
+		 revert_attachments(notebook, note, &chronicle, version, &touched, err) ||
+		 notebook_commit(notebook,
+				 &(struct intent){ buf_string(path), .action = ACTION_REVERT },
+				 &touched, err);
+	chronicle_release(&chronicle);
+	suspects_release(&touched);
+	return failed ? -1 : 0;
+}
+
+int note_revert(struct notebook *notebook, const struct note_name *name, uint64_t version,
+		const struct card **card, struct error *err)
+{
+	struct buf path = { 0 };
+	bool failed = notebook_begin(notebook, err) ||
+		      note_find(notebook, name, AMONG_ALL, card, err) ||
+		      revert(notebook, *card, version, &path, err) ||
+		      note_find(notebook, &(struct note_name){ buf_string(&path), .is_path = true },
+				AMONG_ALL, card, err);
+
+	notebook_end(notebook);
+	buf_release(&path);
+	return failed ? -1 : 0;
+}
+
+static int put_back_lost(struct notebook *notebook, struct suspects *touched, struct error *err)
+{
+	struct chronicle chronicle = { 0 };
+	bool failed = annals_read(notebook->annals, NULL, &chronicle, err);
+
+	for (size_t i = chronicle.steps.len; !failed && i--;) {
+		const struct step *step = &chronicle.steps.at[i];
+		struct card card = catalog_get(&notebook->catalog, step->revision.path);
+
+		if (card_is_lost(&card) && revision_has_content(&step->revision) &&
+		    fingerprint_equal(&step->revision.content, &card.kept.content) &&
+		    !vault_has(notebook->vault, card.path))
+			failed = put_back(notebook, card.path, step, touched, err);
+	}
+	chronicle_release(&chronicle);
+	return failed ? -1 : 0;
+}
+
+int notes_recover(struct notebook *notebook, size_t *count, struct error *err)
+{
+	struct suspects touched = { 0 };
+	bool failed = notebook_begin(notebook, err);
+
+	if (!failed && notebook->lost) {
+		notebook->lost = 0;
+		failed = notebook_make_vault(notebook, err) ||
+			 put_back_lost(notebook, &touched, err) ||
+			 notebook_commit(notebook, NULL, &touched, err);
+	}
+	*count = touched.paths.len;
+	notebook_end(notebook);
+	suspects_release(&touched);
+	return failed ? -1 : 0;
+}
+
+int notes_accept_loss(struct notebook *notebook, size_t *count, struct error *err)
+{
+	struct suspects none = { 0 };
+	bool failed = notebook_begin(notebook, err);
+
+	*count = notebook->lost;
+	failed = failed ||
+		 notebook_commit(notebook, &(struct intent){ .accepts_losses = true }, &none, err);
+	notebook_end(notebook);
+	return failed ? -1 : 0;
+}

@@ -1,0 +1,126 @@
+#include "memory/revision.h"
+
+#include "base/wire.h"
+#include "memory/note.h"
+#include "memory/path.h"
+#include "memory/scan.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define REVISION_FORMAT 1
+
+const char *action_name(enum action action)
+{
+	static const char *const names[ACTION_END] = { "add",	 "edit",   "move",
+						       "delete", "forget", "restore",
+						       "revert", "attach", "detach" };
+
+	return names[action];
+}
+
+bool note_id_equal(const struct note_id *a, const struct note_id *b)
+{
+	return !memcmp(a->bytes, b->bytes, sizeof(a->bytes));
+}
+
+void revision_encode(struct buf *out, const struct revision *revision)
+{
+	put_varint(out, REVISION_FORMAT);
+	put_varint(out, revision->action);
+	put_varint(out, revision->tick);
+	put_varint(out, revision->version);
+	buf_add(out, &revision->place, sizeof(revision->place));
+	buf_add(out, &revision->content, sizeof(revision->content));
+	put_string(out, revision->path);
+	put_string(out, revision->title);
+	put_string(out, revision->from);
+	put_string(out, revision->author);
+	put_string(out, revision->reason);
+}
+
+int revision_decode(struct revision *revision, struct span bytes, struct arena *arena,
+		    struct error *err)
+{
+	struct reader in = reader_of(bytes);
+
+	if (get_varint(&in) > REVISION_FORMAT)
+		return fail(err, ERROR_FAILED,
+			    "a newer ark has written notes here; upgrade this one");
+	reader_expect(&in, bytes.len && bytes.data[0] == REVISION_FORMAT);
+	revision->action = get_bounded(&in, ACTION_END - 1);
+	revision->tick = get_varint(&in);
+	revision->version = get_bounded(&in, INT32_MAX);
+	get_copy(&in, &revision->place, sizeof(revision->place));
+	get_copy(&in, &revision->content, sizeof(revision->content));
+	revision->path = arena_copy(arena, get_text(&in, VAULT_PATH_MAX));
+	revision->title = arena_copy(arena, get_text(&in, TITLE_MAX));
+	revision->from = arena_copy(arena, get_text(&in, VAULT_PATH_MAX));
+	revision->author = arena_copy(arena, get_text(&in, REMARK_MAX));
+	revision->reason = arena_copy(arena, get_text(&in, REMARK_MAX));
+	if (!revision->path || !revision->title || !revision->from || !revision->author ||
+	    !revision->reason)
+		return fail_memory(err);
+	if (!reader_done(&in) || revision->tick > INT64_MAX || !path_is_valid(revision->path) ||
+	    (*revision->from && !path_is_valid(revision->from)))
+		return fail(err, ERROR_DAMAGED, "a revision of a note is malformed");
+	return 0;
+}
+
+const struct card *attachment_owner(const struct catalog *catalog, const char *path)
+{
+	char note[VAULT_PATH_MAX + 1];
+	size_t len = path_owner_len(path);
+
+	if (!len)
+		return NULL;
+	snprintf(note, sizeof(note), "%.*s.md", (int)len, path);
+
+	const struct card *owner = catalog_find(catalog, note);
+	return owner && owner->kept.state ? owner : NULL;
+}
+
+static int leave_path(const struct revision *revision, struct catalog *catalog, struct error *err)
+{
+	struct card card = catalog_get(catalog, revision->from);
+
+	if (!card.kept.state || !note_id_equal(&card.kept.id, &revision->id))
+		return 0;
+	card.kept = (struct kept_half){ .bucket = "" };
+	return catalog_put(catalog, &card, err);
+}
+
+static int count_for_owner(const struct revision *revision, struct catalog *catalog,
+			   struct error *err)
+{
+	const struct card *owner = attachment_owner(catalog, revision->path);
+
+	if (!owner || !note_id_equal(&owner->kept.id, &revision->id) ||
+	    owner->kept.version >= revision->version)
+		return 0;
+
+	struct card card = *owner;
+	card.kept.version = revision->version;
+	return catalog_put(catalog, &card, err);
+}
+
+int revision_apply(const struct revision *revision, const char *bucket,
+		   const struct fingerprint *place, struct catalog *catalog, struct error *err)
+{
+	if (*revision->from && leave_path(revision, catalog, err))
+		return -1;
+
+	struct card card = catalog_get(catalog, revision->path);
+	card.kept = (struct kept_half){ revision->id, revision->content, bucket, revision->version,
+					KEPT_DELETED };
+	if (revision_has_content(revision))
+		card.kept.state =
+			fingerprint_equal(&revision->place, place) ? KEPT_HERE : KEPT_ELSEWHERE;
+	if (!card_has_file(&card)) {
+		card.title = revision->title;
+		card.title_hash = title_hash_of(span_of_string(card.title));
+	}
+	if (revision->tick > catalog->tick)
+		catalog->tick = revision->tick;
+	return catalog_put(catalog, &card, err) ? -1 : count_for_owner(revision, catalog, err);
+}

@@ -1,0 +1,63 @@
+/*
+ * The vault's files, which any editor may change at any moment. `vault` is its open folder. No link
+ * is followed, every change is durable, and none replaces bytes that the caller has not seen.
+ */
+#ifndef ARK_MEMORY_VAULT_H
+#define ARK_MEMORY_VAULT_H
+
+#include "base/file.h"
+#include "base/source.h"
+
+/* Unkeyed BLAKE2b of a file's content. */
+struct fingerprint {
+	uint8_t bytes[16];
+};
+
+struct fingerprint fingerprint_of(struct span content);
+bool fingerprint_equal(const struct fingerprint *a, const struct fingerprint *b);
+
+/* Of an open file, whose position does not move. */
+int fingerprint_file(int fd, const char *path, struct fingerprint *out, struct error *err);
+
+/* What changes when a file does. */
+struct stamp {
+	uint64_t inode, size;
+	int64_t modified, changed;
+};
+
+struct stamp stamp_of(const struct stat *info);
+bool stamp_equal(const struct stamp *a, const struct stamp *b);
+
+/* Returns a descriptor, or -1. Anything but a regular file is ERROR_MISSING. */
+int vault_open(int vault, const char *path, struct stamp *stamp, struct error *err);
+
+/* Replaces `text` with a note's. */
+int vault_load(int vault, const char *path, struct buf *text, struct error *err);
+
+bool vault_has(int vault, const char *path);
+
+/* Writes a file's content to a sink. */
+struct filling {
+	int (*pour)(const struct filling *filling, struct sink *sink, struct error *err);
+	const void *from;
+};
+
+struct filling filling_of_span(const struct span *bytes);
+struct filling filling_of_fd(const int *fd);
+
+/*
+ * Makes a new file, or with `old` replaces the one that has that content. Otherwise it fails with
+ * number EEXIST. What an editor saves at the very last moment is kept under another name.
+ */
+int vault_write(int vault, const char *path, const struct filling *filling,
+		const struct fingerprint *old, struct error *err);
+
+/* Removes the file if it has that content. */
+int vault_remove(int vault, const char *path, const struct fingerprint *old, struct error *err);
+
+/* Moves a file or folder, never onto another. */
+int vault_move(int vault, const char *from, const char *to, struct error *err);
+
+int vault_make_folder(int vault, const char *path, struct error *err);
+
+#endif

@@ -1,0 +1,41 @@
+/* The inside of the annals: one volume for each bucket. */
+#ifndef ARK_MEMORY_VOLUME_H
+#define ARK_MEMORY_VOLUME_H
+
+#include "memory/annals.h"
+#include "object/shelf.h"
+#include "record/chain.h"
+#include "record/erasure.h"
+
+struct volume {
+	const char *path;
+	bool is_open;
+	struct shelf shelf;
+	struct heads heads;
+	struct erasures erasures;
+	struct writer *writer; /* NULL until something is added */
+	ARRAY_OF(struct record) added;
+};
+
+struct annals {
+	struct repository repository;
+	struct volume *volumes; /* NULL at rest */
+	size_t count;
+	struct buf scratch;
+	struct arena arena;
+};
+
+int volume_open(struct annals *annals, struct volume *volume, struct error *err);
+
+/* Finds a volume, and opens it if need be. */
+int volume_of(struct annals *annals, const char *bucket, struct volume **volume, struct error *err);
+
+/* Whether it is a note's revision, and has not been erased. */
+bool volume_counts(const struct volume *volume, const struct record *record);
+
+static inline struct hex subject_of(const struct note_id *id)
+{
+	return hex_of(id->bytes, sizeof(id->bytes));
+}
+
+#endif

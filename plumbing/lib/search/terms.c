@@ -1,0 +1,209 @@
+#include "search/terms.h"
+
+#include "memory/text.h"
+
+#include <libstemmer.h>
+#include <utf8proc.h>
+
+#define STEMS 16384
+#define GRAM 4
+#define GRAMS_MAX 28
+
+struct stem {
+	uint64_t word, stem;
+};
+
+static const struct {
+	const char *name;
+	float weight;
+} kinds[] = {
+	[TERM_WORD] = { "word", 1.0F },		  [TERM_EXACT] = { "exact", 0.5F },
+	[TERM_GRAM] = { "gram", 0.5F },		  [TERM_PAIR] = { "pair", 0.35F },
+	[TERM_CHARACTER] = { "character", 1.0F }, [TERM_BIGRAM] = { "bigram", 0.5F },
+	[TERM_CLUSTERS] = { "clusters", 0.5F },	  [TERM_START] = { "start", 0.5F },
+};
+
+float term_weight(enum term_kind kind)
+{
+	return kinds[kind].weight;
+}
+
+const char *term_kind_name(enum term_kind kind)
+{
+	return kinds[kind].name;
+}
+
+static void add_letters(struct buf *out, const int32_t *letters, size_t len)
+{
+	for (size_t i = 0; i < len; i++)
+		text_put(out, letters[i]);
+}
+
+static void add_stem(struct splitter *splitter, const struct unit *unit, struct buf *out)
+{
+	struct sb_stemmer **stemmer = &splitter->stemmers[unit->script];
+	const char *name = script_stemmer(unit->script);
+	size_t start = out->len;
+
+	add_letters(out, splitter->letters.at + unit->first, unit->len);
+	if (!name || out->failed)
+		return;
+	if (!*stemmer)
+		*stemmer = sb_stemmer_new(name, NULL);
+
+	const sb_symbol *stem =
+		*stemmer ? sb_stemmer_stem(*stemmer, out->data + start, (int)(out->len - start))
+			 : NULL;
+	out->failed |= !stem;
+	if (stem && sb_stemmer_length(*stemmer) > 0) {
+		out->len = start;
+		buf_add(out, stem, (size_t)sb_stemmer_length(*stemmer));
+	}
+}
+
+static uint64_t stem_of(struct splitter *splitter, const struct unit *unit, struct buf *scratch)
+{
+	struct stem *known = &splitter->stems[unit->hash % STEMS];
+
+	if (known->word != unit->hash) {
+		scratch->len = 0;
+		add_stem(splitter, unit, scratch);
+		if (!scratch->failed)
+			*known = (struct stem){ unit->hash, text_hash(buf_span(scratch)) };
+	}
+	return known->stem;
+}
+
+static inline struct term *add_term(struct splitter *splitter, enum term_kind kind, uint64_t hash,
+				    uint32_t unit, uint8_t units)
+{
+	struct term *term = &splitter->terms.at[splitter->terms.len++];
+
+	hash = hash_more(hash_more(kind, hash), 0) >> (64 - TERM_BITS);
+	*term = (struct term){ .hash = hash, .unit = unit, .units = units, .kind = (uint8_t)kind };
+	return term;
+}
+
+static void add_grams(struct splitter *splitter, uint32_t index)
+{
+	const struct unit *unit = &splitter->units.at[index];
+	const int32_t *at = splitter->letters.at + unit->first;
+
+	if (unit->len >= GRAM - 1)
+		add_term(splitter, TERM_START,
+			 (uint64_t)at[0] << 42 | (uint64_t)at[1] << 21 | (uint64_t)at[2], index, 1);
+	for (uint8_t i = 0; i + GRAM <= (int)unit->len && i < GRAMS_MAX; i++, at++) {
+		uint64_t front = (uint64_t)at[0] << 32 | (uint64_t)at[1];
+		uint64_t back = (uint64_t)at[2] << 32 | (uint64_t)at[3];
+
+		add_term(splitter, TERM_GRAM, hash_more(hash_more(0, front), back), index, 1)
+			->offset = i;
+	}
+}
+
+/* Whether a unit follows one of its own script with nothing between. */
+static bool touches_previous(const struct splitter *splitter, uint32_t index)
+{
+	if (!index || index >= splitter->units.len)
+		return false;
+
+	const struct unit *unit = &splitter->units.at[index];
+	return unit[-1].script == unit->script && unit[-1].end >= unit->start;
+}
+
+static void add_unspaced(struct splitter *splitter, uint32_t index)
+{
+	const struct unit *unit = &splitter->units.at[index];
+	bool is_thai = unit->script == SCRIPT_THAI;
+
+	if (!is_thai)
+		add_term(splitter, TERM_CHARACTER, unit->hash, index, 1);
+	if (!touches_previous(splitter, index)) {
+		if (is_thai && !touches_previous(splitter, index + 1))
+			add_term(splitter, TERM_CLUSTERS, unit->hash, index, 1);
+		return;
+	}
+
+	uint64_t two = hash_more(hash_more(0, unit[-1].hash), unit->hash);
+	add_term(splitter, is_thai ? TERM_CLUSTERS : TERM_BIGRAM, two, index, 2);
+	if (is_thai && touches_previous(splitter, index - 1))
+		add_term(splitter, TERM_CLUSTERS, hash_more(two, unit[-2].hash), index, 3);
+}
+
+/* A unit gives at most three terms, and a gram for each letter. */
+static int make_room(struct splitter *splitter, struct error *err)
+{
+	size_t most = 3 * splitter->units.len + splitter->letters.len;
+
+	if (!splitter->stems)
+		splitter->stems = calloc(STEMS, sizeof(*splitter->stems));
+	if (most > splitter->terms.capacity) {
+		free(splitter->terms.at);
+		splitter->terms.at = malloc(most * sizeof(*splitter->terms.at));
+		splitter->terms.capacity = splitter->terms.at ? most : 0;
+	}
+	return splitter->stems && most <= splitter->terms.capacity ? 0 : fail_memory(err);
+}
+
+int cut_terms(struct splitter *splitter, struct span text, struct error *err)
+{
+	struct buf scratch = { 0 };
+	uint64_t previous = 0;
+
+	splitter->terms.len = 0;
+	if (cut_units(splitter, text, err) || make_room(splitter, err))
+		return -1;
+	for (uint32_t i = 0; i < splitter->units.len; i++) {
+		const struct unit *unit = &splitter->units.at[i];
+
+		if (!script_has_words(unit->script)) {
+			add_unspaced(splitter, i);
+			continue;
+		}
+
+		uint64_t stem = stem_of(splitter, unit, &scratch);
+		add_term(splitter, TERM_WORD, stem, i, 1);
+		if (unit->marks)
+			add_term(splitter, TERM_EXACT, unit->hash + unit->marks, i, 1);
+		if (unit->script != SCRIPT_DIGIT)
+			add_grams(splitter, i);
+		if (i && script_has_words(unit[-1].script))
+			add_term(splitter, TERM_PAIR, hash_more(hash_more(0, previous), stem), i,
+				 2);
+		previous = stem;
+	}
+
+	int result = buf_check(&scratch, err);
+	buf_release(&scratch);
+	return result;
+}
+
+void term_describe(struct splitter *splitter, const struct term *term, struct buf *out)
+{
+	const struct unit *last = &splitter->units.at[term->unit];
+
+	if (term->kind == TERM_GRAM || term->kind == TERM_START) {
+		add_letters(out, splitter->letters.at + last->first + term->offset,
+			    term->kind == TERM_GRAM ? GRAM : GRAM - 1);
+		return;
+	}
+	for (const struct unit *unit = last + 1 - term->units; unit <= last; unit++) {
+		if (term->kind == TERM_WORD || term->kind == TERM_PAIR)
+			add_stem(splitter, unit, out);
+		else
+			add_letters(out, splitter->letters.at + unit->first, unit->len);
+		if (term->kind == TERM_PAIR && unit < last)
+			buf_add_byte(out, ' ');
+	}
+}
+
+void splitter_release(struct splitter *splitter)
+{
+	array_release(&splitter->units);
+	array_release(&splitter->letters);
+	array_release(&splitter->terms);
+	free(splitter->stems);
+	for (size_t i = 0; i < COUNT_OF(splitter->stemmers); i++)
+		sb_stemmer_delete(splitter->stemmers[i]);
+	*splitter = (struct splitter){ 0 };
+}
