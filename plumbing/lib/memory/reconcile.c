@@ -33,7 +33,7 @@ static bool is_intended(const struct pass *pass, const struct card *card)
 {
 	const struct card *owner = attachment_owner(&pass->notebook->catalog, card->path);
 
-	return pass->intent && pass->intent->path &&
+	return pass->intent->path &&
 	       (!strcmp(card->path, pass->intent->path) ||
 		(owner && !strcmp(owner->path, pass->intent->path)));
 }
@@ -102,7 +102,7 @@ static enum action action_of(const struct card *card, const struct card *origin)
 		return path_owner_len(card->path) ? ACTION_ATTACH : ACTION_ADD;
 	if (path_is_archived(card->path) != path_is_archived(origin->path))
 		return path_is_archived(card->path) ? ACTION_FORGET : ACTION_RESTORE;
-	if (origin != card || fingerprint_equal(&card->seen.content, &card->kept.content))
+	if (origin->path_hash != card->path_hash || fingerprint_equal(&card->seen.content, &card->kept.content))
 		return ACTION_MOVE;
 	return path_owner_len(card->path) ? ACTION_ATTACH : ACTION_EDIT;
 }
@@ -115,7 +115,7 @@ static struct revision revision_of_change(const struct pass *pass, const struct 
 		change->origin == NOWHERE ? NULL : &catalog->cards.at[change->origin];
 	struct revision revision = revision_of(pass, card, action_of(card, origin));
 
-	if (origin && origin != card)
+	if (origin && change->origin != change->card)
 		revision.from = origin->path;
 	if (attachment_owner(catalog, card->path))
 		return revision;
@@ -163,7 +163,7 @@ static int record_change(const struct pass *pass, const struct change *change, s
 static int record_all(const struct pass *pass, const struct changes *changes, struct error *err)
 {
 	struct notebook *notebook = pass->notebook;
-	bool held = changes->gone.len && !(pass->intent && pass->intent->accepts_losses) &&
+	bool held = changes->gone.len && !pass->intent->accepts_losses &&
 		    (notebook->vault < 0 || 2 * changes->notes_gone > changes->notes_before ||
 		     alarm_is_raised(notebook));
 
@@ -186,7 +186,7 @@ static int record(struct notebook *notebook, const struct intent *intent,
 		  const struct changes *changes, struct error *err)
 {
 	struct catalog *catalog = &notebook->catalog;
-	struct pass pass = { notebook, intent, calloc(catalog->cards.len + 1, sizeof(uint32_t)) };
+	struct pass pass = { notebook, intent ? intent : &(struct intent){ 0 }, calloc(catalog->cards.len + 1, sizeof(uint32_t)) };
 
 	if (!pass.versions)
 		return fail_memory(err);
