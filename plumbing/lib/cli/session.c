@@ -1,6 +1,7 @@
 #include "cli/session.h"
 
 #include "cli/passphrase.h"
+#include "cli/rehearsal.h"
 #include "cli/report.h"
 #include "cli/setup.h"
 #include "snapshot/select.h"
@@ -42,6 +43,10 @@ void session_open_repository(struct session *session, enum session_mode mode)
 
 	if (mode == SESSION_WRITE && !machine_key_exists(&session->profile)) {
 		session->owner = setup_run(&session->repository, &session->profile, &implicit);
+		return;
+	}
+	if (mode == SESSION_REHEARSE && !machine_key_exists(&session->profile)) {
+		rehearsal_open(&session->repository, &session->profile);
 		return;
 	}
 	if (repository_open(&session->repository, &session->profile, &err))

@@ -20,7 +20,8 @@ struct session {
 
 enum session_mode {
 	SESSION_READ,
-	SESSION_WRITE, /* with no repository yet, it makes one */
+	SESSION_WRITE,	  /* with no repository yet, it makes one */
+	SESSION_REHEARSE, /* with none, it uses an empty one that goes when the process ends */
 };
 
 /* If the passphrase's variable is set, it is checked here, before anything else is read. */

@@ -33,9 +33,8 @@ static bool is_intended(const struct pass *pass, const struct card *card)
 {
 	const struct card *owner = attachment_owner(&pass->notebook->catalog, card->path);
 
-	return pass->intent->path &&
-	       (!strcmp(card->path, pass->intent->path) ||
-		(owner && !strcmp(owner->path, pass->intent->path)));
+	return pass->intent->path && (!strcmp(card->path, pass->intent->path) ||
+				      (owner && !strcmp(owner->path, pass->intent->path)));
 }
 
 /* All that happens to a note and its attachments in one pass makes one version. */
@@ -102,7 +101,8 @@ static enum action action_of(const struct card *card, const struct card *origin)
 		return path_owner_len(card->path) ? ACTION_ATTACH : ACTION_ADD;
 	if (path_is_archived(card->path) != path_is_archived(origin->path))
 		return path_is_archived(card->path) ? ACTION_FORGET : ACTION_RESTORE;
-	if (origin->path_hash != card->path_hash || fingerprint_equal(&card->seen.content, &card->kept.content))
+	if (origin->path_hash != card->path_hash ||
+	    fingerprint_equal(&card->seen.content, &card->kept.content))
 		return ACTION_MOVE;
 	return path_owner_len(card->path) ? ACTION_ATTACH : ACTION_EDIT;
 }
@@ -186,7 +186,8 @@ static int record(struct notebook *notebook, const struct intent *intent,
 		  const struct changes *changes, struct error *err)
 {
 	struct catalog *catalog = &notebook->catalog;
-	struct pass pass = { notebook, intent ? intent : &(struct intent){ 0 }, calloc(catalog->cards.len + 1, sizeof(uint32_t)) };
+	struct pass pass = { notebook, intent ? intent : &(struct intent){ 0 },
+			     calloc(catalog->cards.len + 1, sizeof(uint32_t)) };
 
 	if (!pass.versions)
 		return fail_memory(err);

@@ -34,13 +34,6 @@ static int set(struct profile *profile, const char *name, const char *field, con
 	return failed ? -1 : 0;
 }
 
-static const struct home *with_folder(const struct homes *homes, const char *folder)
-{
-	const struct home *home = homes_around(homes, folder);
-
-	return home && !strcmp(home->folder, folder) ? home : NULL;
-}
-
 /* Another machine's home of that name is taken to be this one's twin, and shares the name. */
 static bool is_taken(const struct homes *homes, const struct snapshots *snapshots, const char *name,
 		     const char *folder)
@@ -109,10 +102,10 @@ static int add_remembered(struct homes *homes, struct profile *profile,
 {
 	int lock = profile_lock(profile, "homes", LOCK_ALONE, err);
 	struct profile current = { 0 };
-	bool failed = lock < 0 || profile_open(&current, err) ||
-		      homes_load(homes, &current, snapshots ? &snapshots->history : NULL, err) ||
-		      (!with_folder(homes, folder) &&
-		       add_new(homes, profile, snapshots, folder, true, err));
+	bool failed =
+		lock < 0 || profile_open(&current, err) ||
+		homes_load(homes, &current, snapshots ? &snapshots->history : NULL, err) ||
+		(!homes_at(homes, folder) && add_new(homes, profile, snapshots, folder, true, err));
 
 	profile_close(&current);
 	close_fd(&lock);
@@ -125,12 +118,12 @@ int home_of_folder(struct homes *homes, struct profile *profile, const struct sn
 	struct buf real = { 0 };
 	int result = path_resolve(&real, NULL, folder, err);
 
-	if (!result && !with_folder(homes, buf_string(&real)))
+	if (!result && !homes_at(homes, buf_string(&real)))
 		result =
 			remember
 				? add_remembered(homes, profile, snapshots, buf_string(&real), err)
 				: add_new(homes, profile, snapshots, buf_string(&real), false, err);
-	*home = result ? NULL : with_folder(homes, buf_string(&real));
+	*home = result ? NULL : homes_at(homes, buf_string(&real));
 	buf_release(&real);
 	return !result && !*home ? fail_memory(err) : result;
 }
@@ -141,7 +134,7 @@ int home_adopt(struct profile *profile, const char *name, const char *folder, st
 	struct buf real = { 0 };
 	bool failed = home_name_check(name, err) || homes_load(&homes, profile, NULL, err) ||
 		      path_resolve(&real, NULL, folder, err);
-	const struct home *other = failed ? NULL : with_folder(&homes, buf_string(&real));
+	const struct home *other = failed ? NULL : homes_at(&homes, buf_string(&real));
 
 	if (other && strcmp(other->name, name) != 0)
 		failed = fail(err, ERROR_FAILED,

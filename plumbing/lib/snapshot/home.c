@@ -86,7 +86,7 @@ void homes_release(struct homes *homes)
 	arena_release(&homes->arena);
 }
 
-const struct home *homes_around(const struct homes *homes, const char *path)
+static const struct home *find_around(const struct homes *homes, const char *path, bool *is_top)
 {
 	const struct home *found = NULL;
 	struct buf real = { 0 };
@@ -100,8 +100,24 @@ const struct home *homes_around(const struct homes *homes, const char *path)
 		    (!found || strlen(home->folder) > strlen(found->folder)))
 			found = home;
 	}
+	*is_top = found && !strcmp(found->folder, buf_string(&real));
 	buf_release(&real);
 	return found;
+}
+
+const struct home *homes_around(const struct homes *homes, const char *path)
+{
+	bool is_top;
+
+	return find_around(homes, path, &is_top);
+}
+
+const struct home *homes_at(const struct homes *homes, const char *path)
+{
+	bool is_top;
+	const struct home *home = find_around(homes, path, &is_top);
+
+	return is_top ? home : NULL;
 }
 
 /* Homes that have a folder here come before those that have none. */

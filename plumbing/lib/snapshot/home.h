@@ -32,6 +32,9 @@ const struct home *homes_named(const struct homes *homes, const char *name);
 /* The innermost home that holds a path, which may be relative, lead through links, or be gone. */
 const struct home *homes_around(const struct homes *homes, const char *path);
 
+/* The home whose top a path is. */
+const struct home *homes_at(const struct homes *homes, const char *path);
+
 /*
  * The home that `chosen` names by name or folder; or if that is NULL the one around `path`, if that
  * is absolute, or around the current folder, or else the only one.

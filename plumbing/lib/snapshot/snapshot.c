@@ -42,7 +42,12 @@ int label_check(const char *label, struct error *err)
 int snapshots_open(struct snapshots *snapshots, struct object_reader *reader, struct error *err)
 {
 	*snapshots = (struct snapshots){ .reader = reader, .bucket = reader->objects->bucket };
-	if (history_load(&snapshots->history, reader, HISTORY_RECENT, err))
+	return snapshots_reload(snapshots, err);
+}
+
+int snapshots_reload(struct snapshots *snapshots, struct error *err)
+{
+	if (history_load(&snapshots->history, snapshots->reader, HISTORY_RECENT, err))
 		return -1;
 	return erasures_load(&snapshots->erasures, snapshots->bucket, err);
 }

@@ -38,6 +38,9 @@ struct snapshots {
 /* Close it also after a failure. */
 int snapshots_open(struct snapshots *snapshots, struct object_reader *reader, struct error *err);
 
+/* Takes in what was published or ordered since. */
+int snapshots_reload(struct snapshots *snapshots, struct error *err);
+
 /* Parses a copy of the record, which lasts until closing however the history is loaded again. */
 int snapshots_keep(struct snapshots *snapshots, const struct record *record,
 		   struct snapshot *snapshot, struct error *err);

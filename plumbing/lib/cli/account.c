@@ -1,0 +1,73 @@
+#include "cli/account.h"
+
+#include "base/quote.h"
+#include "cli/print.h"
+#include "cli/report.h"
+
+#include <string.h>
+
+#define MOST_ALARMS_SHOWN 20
+
+void account_alarms(const struct findings *alarms, const char *home)
+{
+	struct buf text = { 0 };
+
+	for (size_t i = 0; i < smaller(alarms->list.len, MOST_ALARMS_SHOWN); i++) {
+		text.len = 0;
+		finding_describe(&text, &alarms->list.at[i]);
+		shout("%s: %s; last good snapshot %s", home, buf_string(&text),
+		      id_short(&alarms->list.at[i].good).text);
+	}
+	if (alarms->list.len > MOST_ALARMS_SHOWN)
+		shout("%s: and %zu more", home, alarms->list.len - MOST_ALARMS_SHOWN);
+	text.len = 0;
+	quote_shell(&text, home);
+	if (alarms->list.len)
+		say("  see what changed:  ark diff -C %s good\n"
+		    "  put a file back:   ark restore -C %s PATH good\n"
+		    "  close the alarms:  ark status -C %s --ack",
+		    buf_string(&text), buf_string(&text), buf_string(&text));
+	buf_release(&text);
+}
+
+json_t *alarms_json(const struct findings *alarms)
+{
+	json_t *list = json_array();
+	struct buf text = { 0 };
+
+	for (size_t i = 0; i < alarms->list.len; i++) {
+		const struct finding *finding = &alarms->list.at[i];
+		json_t *item =
+			json_pack("{ss ss sI sI}", "kind", alarm_kind_name(finding->kind), "good",
+				  id_hex(&finding->good).text, "before",
+				  (json_int_t)finding->before, "after", (json_int_t)finding->after);
+
+		text.len = 0;
+		finding_describe(&text, finding);
+		json_with_bytes(item, "path", *finding->path ? finding->path : ".");
+		if (json_array_append_new(list,
+					  json_with_bytes(item, "message", buf_string(&text))))
+			die_with(EXIT_FAILED, "out of memory");
+	}
+	buf_release(&text);
+	return list;
+}
+
+void account_troubles(const struct capture *capture, const char *folder)
+{
+	for (size_t i = 0; i < capture->omissions.len; i++) {
+		const struct omission *omission = &capture->omissions.at[i];
+
+		if (omission->reason == OMITTED_UNREADABLE)
+			complain("cannot read %s/%s: %s", folder, omission->path,
+				 strerror(omission->number));
+		else if (omission->reason == OMITTED_UNMOUNTED)
+			complain("%s/%s is empty, and a drive was mounted there; mount it, or "
+				 "remove "
+				 "the folder",
+				 folder, omission->path);
+		else if (omission->reason == OMITTED_UNSETTLED)
+			complain("%s/%s kept changing while it was read, so its copy may be torn",
+				 folder, omission->path);
+	}
+}
