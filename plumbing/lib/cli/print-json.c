@@ -41,21 +41,25 @@ static json_t *with_string(json_t *object, const char *key, struct buf *value)
 /* Returns whether the text was UTF-8 as it stood. */
 static bool add_as_utf8(struct buf *out, struct span text)
 {
-	bool valid = true;
+	size_t run = 0;
 
 	for (size_t at = 0; at < text.len;) {
 		int32_t point;
 		utf8proc_ssize_t len =
-			utf8proc_iterate(text.data + at, (utf8proc_ssize_t)(text.len - at), &point);
+			text.data[at] < 0x80
+				? 1
+				: utf8proc_iterate(text.data + at,
+						   (utf8proc_ssize_t)(text.len - at), &point);
 
-		if (len > 0)
-			buf_add(out, text.data + at, (size_t)len);
-		else
+		if (len <= 0) {
+			buf_add(out, text.data + run, at - run);
 			buf_add_string(out, "\xef\xbf\xbd");
-		valid &= len > 0;
+			run = at + 1;
+		}
 		at += len > 0 ? (size_t)len : 1;
 	}
-	return valid;
+	buf_add(out, text.data + run, text.len - run);
+	return !run;
 }
 
 static void add_base64(struct buf *out, struct span bytes)
