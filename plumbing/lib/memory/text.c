@@ -60,13 +60,31 @@ static bool is_blank(int32_t character)
 	return category >= UTF8PROC_CATEGORY_ZS && category <= UTF8PROC_CATEGORY_CC;
 }
 
+static bool is_graphic(uint8_t byte)
+{
+	return byte > ' ' && byte < 0x7f;
+}
+
+/* How much of the text is ASCII words with single spaces between, and so needs no work. */
+static size_t plain_len(struct span text)
+{
+	size_t len = 0;
+
+	while (len < text.len &&
+	       (is_graphic(text.data[len]) || (len && text.data[len] == ' ' && len + 1 < text.len &&
+					       is_graphic(text.data[len + 1]))))
+		len++;
+	return len;
+}
+
 void text_add_line(struct buf *out, struct span text)
 {
 	size_t start = out->len;
 	bool gap = false;
 
 	while (text.len) {
-		int32_t character = text_take(&text);
+		struct span plain = span_of(text.data, plain_len(text));
+		int32_t character = plain.len ? 'a' : text_take(&text);
 
 		if (is_blank(character)) {
 			gap = out->len > start;
@@ -75,7 +93,11 @@ void text_add_line(struct buf *out, struct span text)
 		if (gap)
 			buf_add_byte(out, ' ');
 		gap = false;
-		text_put(out, character);
+		if (plain.len)
+			buf_add_span(out, plain);
+		else
+			text_put(out, character);
+		text = span_from(text, plain.len);
 	}
 }
 

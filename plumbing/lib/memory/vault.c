@@ -75,14 +75,15 @@ static int enter(int dir, const char *name, bool make)
 static int open_folder(int vault, struct span folder, bool make, struct error *err)
 {
 	char names[VAULT_PATH_MAX + 1], *rest = NULL;
-	int dir = fcntl(vault, F_DUPFD_CLOEXEC, 0);
+	int dir = folder.len ? vault : fcntl(vault, F_DUPFD_CLOEXEC, 0);
 
 	snprintf(names, sizeof(names), "%.*s", SPAN_ARGS(folder));
 	for (const char *name = strtok_r(names, "/", &rest); name && dir >= 0;
 	     name = strtok_r(NULL, "/", &rest)) {
 		int next = enter(dir, name, make);
 
-		close_fd(&dir);
+		if (dir != vault)
+			close_fd(&dir);
 		dir = next;
 	}
 	if (dir < 0)

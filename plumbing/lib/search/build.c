@@ -15,6 +15,7 @@
 #define BATCH_POSTINGS (1 << 20)
 #define RADIX_BITS 10
 #define RADIX (1 << RADIX_BITS)
+#define DIGITS (TERM_BITS / RADIX_BITS)
 
 struct batch {
 	_Alignas(64) struct splitter splitter;
@@ -59,19 +60,28 @@ struct span take_part(struct span *text, size_t most)
 	return part;
 }
 
+static inline size_t digit_of(uint64_t posting, int digit)
+{
+	return (size_t)(posting >> (PART_BITS + digit * RADIX_BITS)) % RADIX;
+}
+
 /* Stable, so the parts of each term stay in order. */
 static void sort_by_term(struct batch *batch)
 {
-	for (int shift = PART_BITS; shift < 64; shift += RADIX_BITS) {
-		uint64_t *from = batch->postings, *to = batch->spare;
-		size_t starts[RADIX + 1] = { 0 }, len = batch->len;
+	uint32_t starts[DIGITS][RADIX + 1] = { 0 };
+	size_t len = batch->len;
 
+	for (size_t i = 0; i < len; i++)
+		for (int digit = 0; digit < DIGITS; digit++)
+			starts[digit][digit_of(batch->postings[i], digit) + 1]++;
+	for (int digit = 0; digit < DIGITS; digit++) {
+		uint64_t *from = batch->postings, *to = batch->spare;
+		uint32_t *next = starts[digit];
+
+		for (size_t value = 1; value < RADIX; value++)
+			next[value] += next[value - 1];
 		for (size_t i = 0; i < len; i++)
-			starts[(from[i] >> shift) % RADIX + 1]++;
-		for (size_t digit = 1; digit < RADIX; digit++)
-			starts[digit] += starts[digit - 1];
-		for (size_t i = 0; i < len; i++)
-			to[starts[(from[i] >> shift) % RADIX]++] = from[i];
+			to[next[digit_of(from[i], digit)]++] = from[i];
 		batch->postings = to;
 		batch->spare = from;
 	}

@@ -27,6 +27,7 @@ struct job {
 	struct slice slices[EMBED_BATCH];
 	struct matrix matrix;
 	struct buf text, frame, frames;
+	bool has_new_size; /* another model has taken the name */
 };
 
 static int file_batch(struct job *job, size_t count, struct error *err)
@@ -34,8 +35,8 @@ static int file_batch(struct job *job, size_t count, struct error *err)
 	size_t dimensions = job->matrix.dimensions;
 
 	if (job->vectors->dimensions && job->vectors->dimensions != dimensions) {
-		journal_replace(&job->vectors->journal, span_of("", 0), err);
-		return fail(err, ERROR_FAILED, "the model's vectors have changed size; try again");
+		job->has_new_size = true;
+		return fail(err, ERROR_FAILED, "the model's vectors keep changing size");
 	}
 	job->vectors->dimensions = dimensions;
 	job->frames.len = 0;
@@ -138,6 +139,13 @@ int meaning_catch_up(struct vectors *vectors, struct embedder *embedder,
 			   ? -1
 			   : file_lock(vectors->journal.dir, VECTORS_LOCK, lock_mode, err);
 	int result = lock < 0 ? -1 : run(&job, catalog, vault, err);
+
+	if (job.has_new_size) {
+		job.frame.len = 0;
+		result = journal_replace(&vectors->journal, span_of("", 0), err)
+				 ? -1
+				 : run(&job, catalog, vault, err);
+	}
 
 	close_fd(&lock);
 	json_decref(job.texts);

@@ -124,23 +124,35 @@ static bool is_better(const struct candidate *a, const struct candidate *b,
 	return strcmp(catalog->cards.at[a->card].path, catalog->cards.at[b->card].path) < 0;
 }
 
-int candidates_offer(candidate_array *best, size_t most, struct candidate candidate,
-		     const struct catalog *catalog, struct error *err)
+/* Keeps the `most` best in order. */
+static int offer(candidate_array *best, size_t most, struct candidate candidate,
+		 const struct catalog *catalog, struct error *err)
 {
-	size_t at = 0;
-
-	while (at < best->len && best->at[at].card != candidate.card)
-		at++;
-	if (at == best->len && at < most) {
-		if (array_push(best, candidate, err))
-			return -1;
-	} else if (!most || !is_better(&candidate, &best->at[at -= at == most], catalog)) {
+	if (best->len == most && !is_better(&candidate, &best->at[most - 1], catalog))
 		return 0;
-	}
+	if (best->len < most && array_push(best, candidate, err))
+		return -1;
+
+	size_t at = best->len - 1;
 	for (; at && is_better(&candidate, &best->at[at - 1], catalog); at--)
 		best->at[at] = best->at[at - 1];
 	best->at[at] = candidate;
 	return 0;
+}
+
+/* A note's parts are neighbours. Moves `at` to the last of them. */
+static struct candidate best_part(const struct ranker *ranker, const struct word_index *index,
+				  const struct tier *tier, uint32_t *at)
+{
+	uint32_t end = tier->first + tier->segment.part_count, best = *at;
+
+	while (*at + 1 < end && index->owners[*at + 1] == index->owners[best])
+		if (ranker->scores[++*at] > ranker->scores[best])
+			best = *at;
+
+	struct part part = segment_part(&tier->segment, best - tier->first);
+	return (struct candidate){ index->owners[best], part.offset, part.len,
+				   ranker->scores[best] };
 }
 
 int rank_select(const struct ranker *ranker, const struct word_index *index,
@@ -152,16 +164,14 @@ int rank_select(const struct ranker *ranker, const struct word_index *index,
 	best->len = 0;
 	for (size_t i = 0; i < index->tiers.len; i++) {
 		const struct tier *tier = &index->tiers.at[i];
+		const float *scores = ranker->scores;
 
-		for (uint32_t at = tier->first; at < tier->first + tier->segment.part_count; at++) {
-			if (ranker->scores[at] < least ||
+		for (uint32_t at = tier->first, end = at + tier->segment.part_count; at < end;
+		     at++) {
+			if (scores[at] < least ||
 			    !filter_accepts(filter, &catalog->cards.at[index->owners[at]]))
 				continue;
-
-			struct part part = segment_part(&tier->segment, at - tier->first);
-			struct candidate candidate = { index->owners[at], part.offset, part.len,
-						       ranker->scores[at] };
-			if (candidates_offer(best, most, candidate, catalog, err))
+			if (offer(best, most, best_part(ranker, index, tier, &at), catalog, err))
 				return -1;
 			if (best->len == most)
 				least = best->at[most - 1].score;

@@ -38,10 +38,6 @@ int rank_select(const struct ranker *ranker, const struct word_index *index,
 		const struct catalog *catalog, const struct filter *filter, size_t most,
 		candidate_array *best, struct error *err);
 
-/* Keeps the `most` best in order, a note at most once. Ties go by path. */
-int candidates_offer(candidate_array *best, size_t most, struct candidate candidate,
-		     const struct catalog *catalog, struct error *err);
-
 void ranker_release(struct ranker *ranker);
 
 #endif

@@ -4,7 +4,7 @@
 #include "memory/text.h"
 
 /* Changes with the layout, and with the way that text is cut. */
-#define MAGIC UINT32_C(0x31786469)
+#define MAGIC UINT32_C(0x32786469)
 
 #define PART_SIZE 28
 #define BLOCK_ROW_SIZE 20 /* the first term, the offset of the end, a checksum */
@@ -73,9 +73,13 @@ int segment_advance(struct segment_cursor *cursor, struct error *err)
 	if (!cursor->block.left && enter_block(cursor, err))
 		return -1;
 	cursor->term += get_varint(&cursor->block);
-	cursor->postings =
-		(struct postings){ get_bytes(&cursor->block), cursor->segment->part_count, 0 };
-	return cursor->block.failed ? fail_damaged(err) : 0;
+
+	struct span bytes = get_bytes(&cursor->block);
+	if (cursor->block.failed)
+		return fail_damaged(err);
+	cursor->postings = (struct postings){ bytes.data, bytes.data + bytes.len,
+					      cursor->segment->part_count, 0 };
+	return 0;
 }
 
 int segment_find(const struct segment *segment, uint64_t term, struct postings *postings,

@@ -27,7 +27,7 @@ struct part segment_part(const struct segment *segment, uint32_t index);
 
 /* A term's parts in rising order, and how often each holds it. */
 struct postings {
-	struct span bytes;
+	const uint8_t *at, *end;
 	uint32_t limit;
 	uint32_t next; /* the lowest that the next part can be */
 };
@@ -36,20 +36,24 @@ struct postings {
 int segment_find(const struct segment *segment, uint64_t term, struct postings *postings,
 		 struct error *err);
 
+/* Each is a varint of twice the gap, plus one if a byte with the count follows. */
 static inline bool postings_take(struct postings *postings, uint32_t *part, uint8_t *count)
 {
-	const uint8_t *at = postings->bytes.data;
-	size_t len = postings->bytes.len, used = 1;
+	const uint8_t *at = postings->at;
 
-	if (!len)
+	if (at >= postings->end)
 		return false;
 
-	uint64_t value = at[0] & 0x7f;
-	for (; at[used - 1] & 0x80 && used < len && used < 5; used++)
-		value |= (uint64_t)(at[used] & 0x7f) << 7 * used;
-	*count = value & 1 && used < len ? at[used++] : 1;
+	uint64_t value = *at & 0x7f;
+	for (unsigned shift = 7; *at++ & 0x80 && at < postings->end && shift < 35; shift += 7)
+		value |= (uint64_t)(*at & 0x7f) << shift;
+
+	/* Without a branch, which could not be predicted. */
+	size_t has_count = value & (at < postings->end);
+	at += has_count;
+	*count = (uint8_t)(1 + ((at[-1] - 1) & -(int)has_count));
 	value = postings->next + (value >> 1);
-	postings->bytes = span_of(at + used, len - used);
+	postings->at = at;
 	*part = (uint32_t)value;
 	postings->next = *part + 1;
 	return value < postings->limit;

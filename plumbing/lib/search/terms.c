@@ -79,7 +79,7 @@ static inline struct term *add_term(struct splitter *splitter, enum term_kind ki
 {
 	struct term *term = &splitter->terms.at[splitter->terms.len++];
 
-	hash = hash_more(hash_more(kind, hash), 0) >> (64 - TERM_BITS);
+	hash = ((hash_more(0, hash) + kind) * UINT64_C(0xbf58476d1ce4e5b9)) >> (64 - TERM_BITS);
 	*term = (struct term){ .hash = hash, .unit = unit, .units = units, .kind = (uint8_t)kind };
 	return term;
 }
@@ -88,16 +88,19 @@ static void add_grams(struct splitter *splitter, uint32_t index)
 {
 	const struct unit *unit = &splitter->units.at[index];
 	const int32_t *at = splitter->letters.at + unit->first;
+	size_t len = smaller(unit->len, GRAMS_MAX + GRAM - 1);
 
-	if (unit->len >= GRAM - 1)
-		add_term(splitter, TERM_START,
-			 (uint64_t)at[0] << 42 | (uint64_t)at[1] << 21 | (uint64_t)at[2], index, 1);
-	for (uint8_t i = 0; i + GRAM <= (int)unit->len && i < GRAMS_MAX; i++, at++) {
-		uint64_t front = (uint64_t)at[0] << 32 | (uint64_t)at[1];
-		uint64_t back = (uint64_t)at[2] << 32 | (uint64_t)at[3];
+	if (len < GRAM - 1)
+		return;
 
-		add_term(splitter, TERM_GRAM, hash_more(hash_more(0, front), back), index, 1)
-			->offset = i;
+	/* Sixteen bits tell the letters of one script apart. */
+	uint64_t window =
+		(uint64_t)(uint16_t)at[0] << 32 | (uint64_t)(uint16_t)at[1] << 16 | (uint16_t)at[2];
+	add_term(splitter, TERM_START, window, index, 1);
+	for (size_t last = GRAM - 1; last < len; last++) {
+		window = window << 16 | (uint16_t)at[last];
+		add_term(splitter, TERM_GRAM, window, index, 1)->offset =
+			(uint8_t)(last + 1 - GRAM);
 	}
 }
 

@@ -6,30 +6,55 @@
 
 /* The rest of a longer word, such as a key or a hash, is left out. */
 #define UNIT_LETTERS_MAX 64
+#define STRETCH 256	 /* bytes between checks for room */
 #define EXPANSION_MAX 18 /* the longest decomposition in Unicode */
 
 struct cut {
 	struct splitter *splitter;
 	struct unit unit; /* the open one, unless its script is SCRIPT_NONE */
-	int32_t letters[UNIT_LETTERS_MAX];
-	struct error *err;
-	bool failed;
+	int32_t *letters; /* its letters, which are written in place */
 };
 
-static void close_unit(struct cut *cut)
+/* For `more` units and letters, so that no single step needs a check. */
+static bool make_room(struct cut *cut, size_t more)
+{
+	struct splitter *splitter = cut->splitter;
+
+	while (splitter->units.capacity <= splitter->units.len + more) {
+		size_t before = splitter->units.capacity;
+
+		splitter->units.at = array_grow(splitter->units.at, before,
+						&splitter->units.capacity, sizeof(struct unit));
+		if (splitter->units.capacity == before)
+			return false;
+	}
+	while (splitter->letters.capacity <= splitter->letters.len + UNIT_LETTERS_MAX + more) {
+		size_t before = splitter->letters.capacity;
+
+		splitter->letters.at = array_grow(splitter->letters.at, before,
+						  &splitter->letters.capacity, sizeof(int32_t));
+		if (splitter->letters.capacity == before)
+			return false;
+	}
+	cut->letters = splitter->letters.at + splitter->letters.len;
+	return true;
+}
+
+static inline void close_unit(struct cut *cut)
 {
 	struct splitter *splitter = cut->splitter;
 	struct unit *unit = &cut->unit;
+	uint64_t hash = 1;
 
 	if (unit->script == SCRIPT_NONE)
 		return;
+	for (uint32_t i = 0; i < unit->len; i++)
+		hash = hash_more(hash, (uint64_t)cut->letters[i]);
+	unit->hash = hash;
 	unit->first = (uint32_t)splitter->letters.len;
-	unit->hash = 1;
-	for (uint32_t i = 0; i < unit->len; i++) {
-		unit->hash = hash_more(unit->hash, (uint64_t)cut->letters[i]);
-		cut->failed |= array_push(&splitter->letters, cut->letters[i], cut->err) != 0;
-	}
-	cut->failed |= array_push(&splitter->units, *unit, cut->err) != 0;
+	splitter->units.at[splitter->units.len++] = *unit;
+	splitter->letters.len += unit->len;
+	cut->letters += unit->len;
 	unit->script = SCRIPT_NONE;
 }
 
@@ -39,7 +64,7 @@ static inline void append(struct cut *cut, int32_t letter)
 		cut->letters[cut->unit.len++] = letter;
 }
 
-static void open_unit(struct cut *cut, enum script script, uint32_t at)
+static inline void open_unit(struct cut *cut, enum script script, uint32_t at)
 {
 	close_unit(cut);
 	cut->unit = (struct unit){ .start = at, .script = script };
@@ -131,47 +156,59 @@ static void add_decomposed(struct cut *cut, int32_t character, uint32_t start, u
 		add_character(cut, parts[i], start, end);
 }
 
-static inline void add_ascii(struct cut *cut, uint8_t byte, uint32_t at)
+static inline bool is_letter(uint8_t byte)
+{
+	return (uint8_t)((byte | 0x20) - 'a') < 26;
+}
+
+/* Returns where the run of letters, or the one other byte, ends. */
+static inline uint32_t add_ascii(struct cut *cut, struct span text, uint32_t at)
 {
 	struct unit *unit = &cut->unit;
-	uint8_t lower = byte | 0x20;
-	bool is_letter = lower >= 'a' && lower <= 'z';
+	uint8_t byte = text.data[at];
 
-	if (is_letter || (byte >= '0' && byte <= '9')) {
-		enum script script = is_letter ? SCRIPT_LATIN : SCRIPT_DIGIT;
+	if (is_letter(byte) || (byte >= '0' && byte <= '9')) {
+		enum script script = is_letter(byte) ? SCRIPT_LATIN : SCRIPT_DIGIT;
 
 		if (unit->script != script)
 			open_unit(cut, script, at);
-		append(cut, lower);
-		unit->end = at + 1;
-		return;
+		do
+			append(cut, text.data[at++] | 0x20);
+		while (script == SCRIPT_LATIN && at < text.len && is_letter(text.data[at]));
+		return unit->end = at;
 	}
 	if ((byte == '+' || byte == '#') && unit->script == SCRIPT_LATIN && unit->len == 1) {
 		note_dropped(unit, byte);
 		unit->end = at + 1;
 	}
 	close_unit(cut);
+	return at + 1;
+}
+
+static uint32_t add_other(struct cut *cut, struct span text, uint32_t at)
+{
+	struct span rest = span_from(text, at);
+	int32_t character = text_take(&rest);
+	uint32_t end = (uint32_t)(text.len - rest.len);
+
+	add_decomposed(cut, character, at, end);
+	return end;
 }
 
 int cut_units(struct splitter *splitter, struct span text, struct error *err)
 {
-	struct cut cut = { .splitter = splitter, .err = err };
+	struct cut cut = { .splitter = splitter };
 
 	splitter->units.len = splitter->letters.len = 0;
-	for (uint32_t at = 0; at < text.len && !cut.failed;) {
-		if (text.data[at] < 0x80) {
-			add_ascii(&cut, text.data[at], at);
-			at++;
-			continue;
-		}
+	for (uint32_t at = 0; at < text.len;) {
+		size_t end = smaller(text.len, at + STRETCH);
 
-		struct span rest = span_from(text, at);
-		int32_t character = text_take(&rest);
-		uint32_t end = (uint32_t)(text.len - rest.len);
-
-		add_decomposed(&cut, character, at, end);
-		at = end;
+		if (!make_room(&cut, STRETCH * EXPANSION_MAX))
+			return fail_memory(err);
+		while (at < end)
+			at = text.data[at] < 0x80 ? add_ascii(&cut, text, at)
+						  : add_other(&cut, text, at);
 	}
 	close_unit(&cut);
-	return cut.failed ? -1 : 0;
+	return 0;
 }
