@@ -1,0 +1,70 @@
+/* What a step finds on disk. */
+#include "base/os.h"
+#include "base/path.h"
+#include "snapshot/database.h"
+#include "snapshot/restore-planner.h"
+
+#include <errno.h>
+
+#define DATABASE_HEAD_SIZE 16
+
+/* A database that is locked or unsound is captured as a plain file, so the flag is not enough. */
+static bool holds_database(int dir, const char *name)
+{
+	int fd = os_open_quietly(dir, name, OPEN_READING | O_NOFOLLOW);
+	uint8_t head[DATABASE_HEAD_SIZE];
+	ssize_t got = fd < 0 ? -1 : read_fully(fd, head, sizeof(head));
+
+	close_fd(&fd);
+	return got > 0 && is_database(span_of(head, (size_t)got));
+}
+
+/* A sidecar would be applied to the wrong pages, unless the snapshot has it as well. */
+static int find_stale_sidecars(struct planner *planner, int dir, struct restore_step *step,
+			       struct error *err)
+{
+	struct manifest holder = { 0 };
+	int result = 0;
+
+	for (unsigned i = 0; !result && i < SIDECAR_COUNT; i++) {
+		const char *path = sidecar_name(&planner->scratch, step->path, i);
+		const struct omission *omission = planner_omission(planner, path);
+		const struct entry *saved;
+		struct stat info;
+
+		if (fstatat(dir, path_last(path), &info, AT_SYMLINK_NOFOLLOW) ||
+		    S_ISDIR(info.st_mode))
+			continue;
+		result = tree_lookup(planner->snapshots->reader, &planner->request->snapshot->root,
+				     path, &holder, &saved, err);
+		if (!result && (!saved || saved->type == ENTRY_SKIPPED ||
+				(omission && omission->reason == OMITTED_SIDECAR)))
+			step->stale |= (uint8_t)(1U << i);
+	}
+	manifest_release(&holder);
+	return result;
+}
+
+int planner_look(struct planner *planner, struct restore_step *step, const struct entry *live,
+		 const struct entry *saved, struct error *err)
+{
+	struct restore_seen *seen = arena_alloc(&planner->plan->arena, sizeof(*seen));
+
+	step->seen = seen;
+	if (!seen)
+		return fail_memory(err);
+	if (planner->descent.top < 0)
+		return 0;
+
+	int dir = descent_open_parent(&planner->descent, step->path);
+	if (dir < 0)
+		return fail_errno(err, "cannot open the folder of %s", step->path);
+	step->is_database =
+		(step->unit || step->action == RESTORE_DELETE) &&
+		((saved && saved->flags & ENTRY_DATABASE) ||
+		 (live && live->type == ENTRY_FILE && holds_database(dir, path_last(step->path))));
+	if (step_look(dir, step, seen, err))
+		return -1;
+	seen->link = live ? live->link : 0;
+	return step->is_database ? find_stale_sidecars(planner, dir, step, err) : 0;
+}

@@ -1,0 +1,264 @@
+#include "snapshot/restore.h"
+#include "base/clock.h"
+#include "base/human.h"
+#include "cli/input.h"
+#include "cli/meter.h"
+#include "cli/options.h"
+#include "cli/print.h"
+#include "cli/report.h"
+#include "cli/session.h"
+
+#include <stdio.h>
+
+#define PATCH_LIMIT (32 * KIB)
+
+struct flags {
+	const char *home, *bucket;
+	bool yes, dry_run, json;
+};
+
+static const char *shown(const char *path)
+{
+	return *path ? path : ".";
+}
+
+static struct phrase age_of(const struct snapshot *snapshot)
+{
+	return human_age(snapshot->record.time, clock_now());
+}
+
+static void fall_back_to_older(struct session *session, const struct restore_request *request,
+			       struct snapshot *snapshot)
+{
+	struct snapshot newest;
+	struct error err;
+	bool found;
+
+	if (restore_find_version(&session->snapshots, request->home->name, request->path, NULL,
+				 &newest, &found, &err))
+		die(&err);
+	if (!found || id_equal(&newest.record.id, &snapshot->record.id))
+		return;
+	say("The latest snapshot has no %s. The newest that has it is %s, from %s.", request->path,
+	    id_short(&newest.record.id).text, age_of(&newest).text);
+	*snapshot = newest;
+}
+
+static json_t *json_step(const struct restore_plan *plan, const char *path, const char *action)
+{
+	json_t *object = json_with_bytes(json_object(), "path", shown(path));
+
+	json_object_set_new(object, "action", json_string(action));
+	json_object_set_new(object, "id", json_string(id_hex(&plan->snapshot).text));
+	return object;
+}
+
+static void print_steps(const struct restore_plan *plan, const struct restore_outcome *outcome)
+{
+	for (size_t i = 0; i < plan->steps.len; i++) {
+		const struct restore_step *step = &plan->steps.at[i];
+
+		if (step->action == RESTORE_KEEP)
+			continue;
+
+		json_t *object = json_step(plan, step->path, restore_action_name(step->action));
+		json_object_set_new(object, "type", json_string(entry_type_name(step->type)));
+		if (outcome && outcome->has_undo)
+			json_object_set_new(object, "undo",
+					    json_string(id_hex(&outcome->undo).text));
+		print_json(object);
+	}
+}
+
+static void report_gaps(const struct restore_plan *plan)
+{
+	for (size_t i = 0; i < plan->steps.len; i++) {
+		const struct restore_step *step = &plan->steps.at[i];
+
+		if (step->action == RESTORE_SKIPPED)
+			complain("%s is left alone: the snapshot could not read it", step->path);
+		else if (step->action == RESTORE_ERASED)
+			complain("%s is left alone: it was erased from every snapshot", step->path);
+	}
+}
+
+static void report_unchanged(struct session *session, const struct restore_plan *plan,
+			     const struct snapshot *snapshot, bool json)
+{
+	struct snapshot other;
+	struct error err;
+	bool found;
+
+	say("%s is already as in snapshot %s; nothing changed.", shown(plan->path),
+	    id_short(&plan->snapshot).text);
+	if (restore_find_version(&session->snapshots, plan->home.name, plan->path, snapshot, &other,
+				 &found, &err))
+		complain("cannot look for another version: %s", err.message);
+	else if (found)
+		say("The newest snapshot in which it differs is %s, from %s.",
+		    id_short(&other.record.id).text, age_of(&other).text);
+	if (!json)
+		return;
+
+	json_t *object = json_step(plan, plan->path, "unchanged");
+	if (found)
+		json_object_set_new(object, "differs", json_string(id_hex(&other.record.id).text));
+	print_json(object);
+}
+
+static void preview(struct session *session, const struct restore_plan *plan,
+		    const struct snapshot *snapshot)
+{
+	struct buf lines = { 0 }, patch = { 0 };
+	struct error err;
+
+	say("From snapshot %s (%s) to %s:", id_short(&plan->snapshot).text, age_of(snapshot).text,
+	    plan->target.folder);
+	if (restore_preview(plan, &lines, &err) ||
+	    restore_preview_patch(plan, &session->shelf.reader, PATCH_LIMIT, &patch, &err))
+		die(&err);
+	print_text(buf_span(&lines));
+	if (patch.len) {
+		putchar('\n');
+		print_patch(buf_span(&patch));
+	}
+	buf_release(&lines);
+	buf_release(&patch);
+}
+
+/* The collector need not wait for a person. */
+static bool confirm(struct session *session, const struct flags *flags)
+{
+	if (!input_is_terminal()) {
+		say("Nothing changed. Give --yes to restore.");
+		return false;
+	}
+	session_close_shelf(session);
+	fflush(stdout);
+	if (!input_confirm("Restore?")) {
+		say("Nothing changed.");
+		return false;
+	}
+	session_snapshots(session, flags->bucket);
+	return true;
+}
+
+static void report_undo(const struct restore_plan *plan, const struct restore_outcome *outcome,
+			bool yes)
+{
+	struct buf command = { 0 };
+
+	restore_undo_command(plan, outcome, &command);
+	if (command.len && !command.failed)
+		say("To undo: %s%s", buf_string(&command),
+		    outcome->has_undo && yes ? " --yes" : "");
+	else if (!outcome->has_undo)
+		say("Nothing was overwritten. To undo, remove what was added.");
+	buf_release(&command);
+}
+
+static void report_done(const struct restore_plan *plan)
+{
+	size_t deleted = plan->counts[RESTORE_DELETE];
+	size_t adjusted = plan->counts[RESTORE_UPDATE] + plan->counts[RESTORE_TOUCH];
+	struct buf rest = { 0 };
+
+	if (deleted)
+		buf_printf(&rest, ", deleted %s", human_count(deleted, "path").text);
+	if (adjusted)
+		buf_printf(&rest, ", set the mode or time of %s",
+			   human_count(adjusted, "path").text);
+	say("Restored %s (%s)%s.", human_count(plan->files, "file").text,
+	    human_size(plan->bytes).text, buf_string(&rest));
+	buf_release(&rest);
+}
+
+static enum exit_code apply(struct session *session, const struct restore_plan *plan,
+			    const struct flags *flags)
+{
+	struct restore_outcome outcome;
+	struct error err;
+
+	fflush(stdout);
+
+	int result = restore_apply(plan, &session->snapshots, meter_start(), &outcome, &err);
+	meter_stop();
+	if (result && outcome.has_begun) {
+		complain("%s", err.message);
+		say("The restore stopped partway; run it again to finish.");
+		report_undo(plan, &outcome, flags->yes);
+		return exit_code_of(&err);
+	}
+	if (result) {
+		error_add_context(&err, "nothing was restored");
+		die(&err);
+	}
+	if (flags->json && flags->yes)
+		print_steps(plan, &outcome);
+	if (outcome.lapses)
+		complain("%s%s", outcome.first_lapse.message,
+			 outcome.lapses > 1 ? "; and more of the kind" : "");
+	if (plan->changes) {
+		report_done(plan);
+		report_undo(plan, &outcome, flags->yes);
+	}
+	return outcome.lapses || plan->counts[RESTORE_SKIPPED] ? EXIT_INCOMPLETE : EXIT_DONE;
+}
+
+static enum exit_code carry_out(struct session *session, const struct restore_plan *plan,
+				const struct snapshot *snapshot, const struct flags *flags)
+{
+	bool is_sure = flags->yes && !flags->dry_run;
+
+	if (flags->json && !is_sure)
+		print_steps(plan, NULL);
+	if (!flags->json && plan->changes)
+		preview(session, plan, snapshot);
+	report_gaps(plan);
+	if (!plan->changes && !plan->counts[RESTORE_SKIPPED])
+		report_unchanged(session, plan, snapshot, flags->json);
+	if (flags->dry_run)
+		return EXIT_DONE;
+	if (!is_sure && !plan->changes)
+		return plan->counts[RESTORE_SKIPPED] ? EXIT_INCOMPLETE : EXIT_DONE;
+	return is_sure || confirm(session, flags) ? apply(session, plan, flags) : EXIT_PREVIEWED;
+}
+
+int main(int argc, char **argv)
+{
+	struct flags flags = { 0 };
+	struct snapshot snapshot;
+	struct restore_request request = { .snapshot = &snapshot };
+	const struct option options[] = {
+		OPTION_FLAG('y', "yes", &flags.yes, "do not ask"),
+		OPTION_FLAG('n', "dry-run", &flags.dry_run, "only show what would change"),
+		OPTION_TEXT(0, "to", &request.to, "DIR",
+			    "restore there, as if it were the home's top"),
+		OPTION_FLAG(0, "delete", &request.deletes, "also remove what the snapshot lacks"),
+		OPTION_HOME(&flags.home),
+		OPTION_BUCKET(&flags.bucket),
+		OPTION_JSON(&flags.json),
+		{ 0 },
+	};
+	struct session session;
+	struct restore_plan plan;
+	struct error err;
+
+	options_parse(&(struct command){ "ark restore [OPTION...] PATH [SNAP]", options, 1, 2 },
+		      argc, argv);
+	session_open(&session, SESSION_READ);
+	session_snapshots(&session, flags.bucket);
+	request.home = session_select(&session, flags.home, argv[0], argv[1], &snapshot);
+	request.path = session_path(&session, request.home, argv[0]);
+	if (!argv[1])
+		fall_back_to_older(&session, &request, &snapshot);
+	request.progress = meter_start();
+	if (restore_plan(&plan, &session.snapshots, &request, &err))
+		die(&err);
+	meter_stop();
+
+	enum exit_code code = carry_out(&session, &plan, &snapshot, &flags);
+	restore_plan_release(&plan);
+	session_close(&session);
+	return finish(code);
+}
