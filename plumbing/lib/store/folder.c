@@ -31,6 +31,8 @@ struct folder_store {
 	struct folder_upload *waiting, **waiting_end; /* oldest first */
 	uint64_t waiting_files, waiting_bytes;
 	ARRAY_OF(struct store_name) unsynced_folders;
+	bool has_lost; /* a file that was put, so no later flush may promise that it is there */
+	struct error loss;
 	char path[];
 };
 
@@ -195,6 +197,14 @@ static int give_name(struct folder_store *self, struct folder_upload *upload, st
 	return note_folders(self, name, err);
 }
 
+static int note_loss(struct folder_store *self, struct error *err)
+{
+	error_add_context(err, "%s", self->store.location);
+	self->has_lost = true;
+	self->loss = *err;
+	return -1;
+}
+
 /* Publishes the oldest files. A name never shows bytes that a power cut could still take away. */
 static int settle(struct folder_store *self, uint64_t count, struct error *err)
 {
@@ -210,7 +220,7 @@ static int settle(struct folder_store *self, uint64_t count, struct error *err)
 			result = give_name(self, upload, err);
 		folder_abandon(&upload->upload);
 	}
-	return result ? fail_in(&self->store, err) : 0;
+	return result ? note_loss(self, err) : 0;
 }
 
 static int folder_finish(struct upload *base, struct error *err)
@@ -243,17 +253,29 @@ static int folder_rely(struct store *store, const char *name, struct error *err)
 	return result;
 }
 
+static int flush(struct folder_store *self, struct error *err)
+{
+	if (self->has_lost) {
+		*err = self->loss;
+		return -1;
+	}
+	if (settle(self, self->waiting_files, err))
+		return -1;
+	/* A sync that failed may succeed the next time without having written anything. */
+	for (size_t i = 0; i < self->unsynced_folders.len; i++)
+		if (folder_sync(self->dir, self->unsynced_folders.at[i].text, err) &&
+		    err->kind != ERROR_MISSING)
+			return note_loss(self, err);
+	self->unsynced_folders.len = 0;
+	return 0;
+}
+
 static int folder_flush(struct store *store, struct error *err)
 {
 	struct folder_store *self = (struct folder_store *)store;
 
 	pthread_mutex_lock(&self->mutex);
-	int result = settle(self, self->waiting_files, err);
-	for (size_t i = 0; i < self->unsynced_folders.len && !result; i++)
-		if (folder_sync(self->dir, self->unsynced_folders.at[i].text, err))
-			result = fail_in(store, err);
-	if (!result)
-		self->unsynced_folders.len = 0;
+	int result = flush(self, err);
 	pthread_mutex_unlock(&self->mutex);
 	return result;
 }

@@ -4,7 +4,8 @@
  * call any function.
  *
  * What was put is sure to be there, also after a power cut, only once store_flush() has returned.
- * That is the barrier between objects and the head that publishes them.
+ * That is the barrier between objects and the head that publishes them. Once a file that was put
+ * has failed to reach the disk, every flush fails, whoever calls it.
  */
 #ifndef ARK_STORE_STORE_H
 #define ARK_STORE_STORE_H
