@@ -54,12 +54,22 @@ static int note_protection(void *context, const struct owner_file *file, bool *d
 /* Creation writes `format` last, so a crash can leave just these. */
 static int clear_unfinished(const struct listing *names, const char *path, struct error *err)
 {
+	int result = 0;
+
 	for (size_t i = 0; i < names->names.len; i++)
 		if (strcmp(names->names.at[i], STORE_TEMP_FOLDER) != 0 &&
 		    strcmp(names->names.at[i], OWNER_FOLDER) != 0 &&
 		    strcmp(names->names.at[i], EVENT_FOLDER) != 0)
 			return 0;
-	return remove_tree(AT_FDCWD, path, err);
+
+	/* The folder itself stays: it may be a link to a drive, or a mount point. */
+	int folder = open(path, OPEN_FOLDER);
+	if (folder < 0)
+		return fail_errno(err, "cannot open %s", path);
+	for (size_t i = 0; i < names->names.len && !result; i++)
+		result = remove_tree(folder, names->names.at[i], err);
+	close_fd(&folder);
+	return result;
 }
 
 static int expect_empty(struct store *store, const struct profile *profile, struct error *err)
