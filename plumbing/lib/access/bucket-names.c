@@ -177,7 +177,7 @@ static int load_name_files(struct search *search, struct store *store, struct er
 		struct name_file file;
 		struct bucket_id id;
 
-		if (hex_parse_all(folders.names.at[i], id.bytes, SCOPE_ID_SIZE))
+		if (hex_parse_name(folders.names.at[i], id.bytes, SCOPE_ID_SIZE))
 			failed = read_name_file(&file, &search->arena, store, &id, err) ||
 				 array_push(&search->files, file, err);
 	}

@@ -25,7 +25,7 @@ int owner_files_each(struct store *store, const struct scope *scope, owner_visit
 		struct public_key owner;
 		struct owner_file file;
 
-		if (!hex_parse_all(names.names.at[i], owner.bytes, KEY_SIZE))
+		if (!hex_parse_name(names.names.at[i], owner.bytes, KEY_SIZE))
 			continue;
 		if (owner_file_read(&file, &bytes, store, scope, &owner, err))
 			result = err->kind == ERROR_FAILED ? -1 : 0;

@@ -51,7 +51,7 @@ static int load_named(struct ledger *ledger, struct store *store, struct store *
 	bool found = false;
 
 	/* Programs that sync folders leave files of their own. */
-	if (!hex_parse_all(name, id.bytes, sizeof(id.bytes)))
+	if (!hex_parse_name(name, id.bytes, sizeof(id.bytes)))
 		return 0;
 	if (mirror && load_event(ledger, mirror, &id, &found, err))
 		return -1;

@@ -25,3 +25,8 @@ bool hex_parse_all(const char *text, uint8_t *out, size_t len)
 
 	return rest && !*rest;
 }
+
+bool hex_parse_name(const char *name, uint8_t *out, size_t len)
+{
+	return !strpbrk(name, "ABCDEF") && hex_parse_all(name, out, len);
+}

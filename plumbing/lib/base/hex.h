@@ -18,4 +18,7 @@ const char *hex_parse(const char *text, uint8_t *out, size_t len);
 /* The same, where nothing may follow. */
 bool hex_parse_all(const char *text, uint8_t *out, size_t len);
 
+/* The same for a file's name, which counts only as hex_of() spells it. */
+bool hex_parse_name(const char *name, uint8_t *out, size_t len);
+
 #endif

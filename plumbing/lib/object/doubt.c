@@ -59,7 +59,7 @@ static int add_watched(void *names, int folder, const char *text, struct error *
 	struct pack_name name;
 
 	(void)folder;
-	if (!hex_parse_all(text, name.bytes, PACK_NAME_SIZE))
+	if (!hex_parse_name(text, name.bytes, PACK_NAME_SIZE))
 		return 0;
 	return array_push((pack_names *)names, name, err);
 }

@@ -21,7 +21,7 @@ int loose_list_folder(const struct bucket *bucket, uint8_t first_byte, id_list *
 	for (size_t i = 0; i < listing.names.len && !result; i++) {
 		struct id id = { { first_byte } };
 
-		if (hex_parse_all(listing.names.at[i], id.bytes + 1, ID_SIZE - 1))
+		if (hex_parse_name(listing.names.at[i], id.bytes + 1, ID_SIZE - 1))
 			result = array_push(ids, id, err);
 	}
 	listing_release(&listing);
@@ -37,7 +37,7 @@ int loose_list(const struct bucket *bucket, id_list *ids, struct error *err)
 	for (size_t i = 0; i < folders.names.len && !result; i++) {
 		uint8_t first_byte;
 
-		if (hex_parse_all(folders.names.at[i], &first_byte, 1))
+		if (hex_parse_name(folders.names.at[i], &first_byte, 1))
 			result = loose_list_folder(bucket, first_byte, ids, err);
 	}
 	listing_release(&folders);

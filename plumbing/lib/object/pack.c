@@ -26,7 +26,7 @@ int packs_list(const struct bucket *bucket, pack_names *names, struct error *err
 	for (size_t i = 0; i < listing.names.len && !result; i++) {
 		struct pack_name name;
 
-		if (hex_parse_all(listing.names.at[i], name.bytes, PACK_NAME_SIZE))
+		if (hex_parse_name(listing.names.at[i], name.bytes, PACK_NAME_SIZE))
 			result = array_push(names, name, err);
 	}
 	array_sort(names, pack_name_compare);

@@ -32,10 +32,11 @@ bool head_parse(struct head *head, const char *text)
 	const char *at = hex_parse(text, head->machine, MACHINE_TAG_SIZE);
 	char *end;
 
-	if (!at || at[0] != '-' || at[1] < '1' || at[1] > '9')
+	if (!at || at[0] != '-' || at[1] < '1' || at[1] > '9' || strpbrk(text, "ABCDEF"))
 		return false;
 	head->number = strtoull(at + 1, &end, 10);
-	return *end == '-' && hex_parse_all(end + 1, head->id.bytes, ID_SIZE);
+	return head->number <= RECORD_MAX_COUNT && *end == '-' &&
+	       hex_parse_all(end + 1, head->id.bytes, ID_SIZE);
 }
 
 bool head_is_of(const struct head *head, const struct public_key *machine)

@@ -2,9 +2,6 @@
 
 #define LABEL "ark record"
 
-/* Leaves room to count on from any record. */
-#define MAX_COUNT (INT64_MAX - UINT32_MAX)
-
 void record_encode(struct buf *out, const struct record *record, const struct bucket *bucket)
 {
 	out->len = 0;
@@ -36,8 +33,8 @@ bool record_parse(struct record *record, const struct id *id, struct span bytes)
 	record->subject = get_terminated(&in, RECORD_MAX_SUBJECT);
 	record->body = get_bytes(&in);
 	get_span(&in, SIGNATURE_SIZE);
-	return reader_done(&in) && record->number && record->number <= MAX_COUNT &&
-	       record->written <= MAX_COUNT;
+	return reader_done(&in) && record->number && record->number <= RECORD_MAX_COUNT &&
+	       record->written <= RECORD_MAX_COUNT;
 }
 
 bool record_is_genuine(const struct record *record, const struct bucket *bucket)

@@ -9,6 +9,7 @@
 #include "object/ref.h"
 
 #define RECORD_MAX_SUBJECT 4095
+#define RECORD_MAX_COUNT (INT64_MAX - UINT32_MAX) /* for `number` and `written` */
 
 /* A reader keeps what a record of a kind that it does not know holds. */
 enum record_kind {
