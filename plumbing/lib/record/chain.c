@@ -2,11 +2,17 @@
 
 #include <string.h>
 
+enum visit {
+	VISIT_NONE,
+	VISIT_FAILED, /* perhaps only because a head's name gave the wrong number */
+	VISIT_DONE,
+};
+
 struct walk {
 	struct records *records;
 	struct object_reader *reader;
 	const head_list *since; /* or NULL */
-	struct id_map visited;
+	struct id_map visited;	/* of bytes: enum visit */
 	bool has_strayed;
 	struct records stored; /* loaded at the first gap */
 };
@@ -57,9 +63,12 @@ static bool find_below(const struct records *stored, struct head *at)
 }
 
 /* Moves `at` to the nearest readable record below a gap, or to number 0. */
-static int cross_gap(struct walk *walk, struct head *at, struct error *err)
+static int cross_gap(struct walk *walk, struct head *at, uint8_t *visit, struct error *err)
 {
-	if (array_push(&walk->records->gaps, at->id, err) ||
+	bool is_new = *visit == VISIT_NONE;
+
+	*visit = VISIT_FAILED;
+	if ((is_new && array_push(&walk->records->gaps, at->id, err)) ||
 	    (!walk->stored.is_whole && chain_find_all(&walk->stored, walk->reader, err)))
 		return -1;
 	if (!find_below(&walk->stored, at))
@@ -92,12 +101,16 @@ static bool is_below_known_tip(const head_list *since, const struct head *head)
 static int walk_log(struct walk *walk, struct head at, struct error *err)
 {
 	struct record record, after;
-	bool has_after = false, is_new;
+	bool has_after = false;
 
 	while (at.number) {
-		if (!id_map_add(&walk->visited, &at.id, &is_new))
+		uint8_t *visit = id_map_add(&walk->visited, &at.id, NULL);
+
+		if (!visit)
 			return fail_memory(err);
-		if (!is_new || (walk->since && head_list_has(walk->since, &at.id)))
+		if (walk->since && head_list_has(walk->since, &at.id))
+			*visit = VISIT_DONE;
+		if (*visit == VISIT_DONE)
 			return 0;
 		/* A fork: its older part may be known already. */
 		if (is_below_known_tip(walk->since, &at))
@@ -105,13 +118,14 @@ static int walk_log(struct walk *walk, struct head at, struct error *err)
 		if (walk->has_strayed)
 			return 0;
 		if (read_link(walk, &at, has_after ? &after : NULL, &record, err)) {
-			if (err->kind != ERROR_DAMAGED || cross_gap(walk, &at, err))
+			if (err->kind != ERROR_DAMAGED || cross_gap(walk, &at, visit, err))
 				return -1;
 			has_after = false;
 			continue;
 		}
 		if (records_add(walk->records, &record, err))
 			return -1;
+		*visit = VISIT_DONE;
 		after = record;
 		has_after = true;
 		at.id = record.previous;
@@ -120,10 +134,19 @@ static int walk_log(struct walk *walk, struct head at, struct error *err)
 	return 0;
 }
 
+static void forget_false_gaps(id_list *gaps, const struct id_map *visited)
+{
+	for (size_t i = gaps->len; i-- > 0;)
+		if (*(const uint8_t *)id_map_find(visited, &gaps->at[i]) == VISIT_DONE)
+			gaps->at[i] = gaps->at[--gaps->len];
+}
+
 int chain_read(struct records *records, struct object_reader *reader, const head_list *tips,
 	       const head_list *since, struct error *err)
 {
-	struct walk walk = { .records = records, .reader = reader, .since = since };
+	struct walk walk = {
+		.records = records, .reader = reader, .since = since, .visited.value_size = 1
+	};
 	int result = 0;
 
 	records_release(records);
@@ -132,6 +155,7 @@ int chain_read(struct records *records, struct object_reader *reader, const head
 		result = walk_log(&walk, tips->at[i], err);
 	for (size_t i = 0; since && i < since->len; i++)
 		walk.has_strayed |= !id_map_find(&walk.visited, &since->at[i].id);
+	forget_false_gaps(&records->gaps, &walk.visited);
 	id_map_release(&walk.visited);
 	records_release(&walk.stored);
 	if (!result && walk.has_strayed)

@@ -4,6 +4,9 @@
 #include "base/file.h"
 #include "record/heads.h"
 
+/* Neither a stray file nor another machine may leave this one no room to count on. */
+#define MOST_BELIEVED (RECORD_MAX_COUNT - (INT64_C(1) << 48))
+
 struct publishing {
 	struct writer *writer;
 	const struct bucket *bucket;
@@ -13,24 +16,24 @@ struct publishing {
 	int64_t latest;
 };
 
-static int study_tips(struct publishing *publishing, struct error *err)
+static int study_tip(struct publishing *publishing, struct head *tip, struct error *err)
 {
-	const struct public_key *machine = &publishing->bucket->repository->key.identity->id;
+	bool is_own = head_is_of(tip, &publishing->bucket->repository->key.identity->id);
+	struct record record;
 
-	for (size_t i = 0; i < publishing->heads.tips.len; i++) {
-		struct head *tip = &publishing->heads.tips.at[i];
-		struct record record;
+	if (head_read(&record, &publishing->reader, tip, err)) {
+		if (err->kind != ERROR_DAMAGED)
+			return -1;
+		is_own = is_own && tip->number <= MOST_BELIEVED;
+	} else {
+		int64_t written =
+			is_own || record.written < MOST_BELIEVED ? record.written : MOST_BELIEVED;
 
-		if (head_is_of(tip, machine) &&
-		    (!publishing->own || tip->number > publishing->own->number))
-			publishing->own = tip;
-		if (head_read(&record, &publishing->reader, tip, err)) {
-			if (err->kind != ERROR_DAMAGED)
-				return -1;
-		} else if (record.written > publishing->latest) {
-			publishing->latest = record.written;
-		}
+		if (written > publishing->latest)
+			publishing->latest = written;
 	}
+	if (is_own && (!publishing->own || tip->number > publishing->own->number))
+		publishing->own = tip;
 	return 0;
 }
 
@@ -89,8 +92,11 @@ static int publish(struct publishing *publishing, struct record *records, size_t
 {
 	struct store *store = publishing->bucket->repository->store;
 
-	if (heads_load(&publishing->heads, &publishing->reader, err) || study_tips(publishing, err))
+	if (heads_load(&publishing->heads, &publishing->reader, err))
 		return -1;
+	for (size_t i = 0; i < publishing->heads.tips.len; i++)
+		if (study_tip(publishing, &publishing->heads.tips.at[i], err))
+			return -1;
 
 	struct head head = publishing->own ? *publishing->own : (struct head){ 0 };
 	for (size_t i = 0; i < count; i++)
