@@ -4,7 +4,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 
-#define LAYOUT_VERSION 1
+#define LAYOUT_VERSION 2
 #define MAX_VIEW_SIZE (2048 * MIB)
 
 /* What a cached view was made from, beside its records. */
@@ -12,6 +12,7 @@ struct view {
 	enum history_depth depth;
 	head_list tips;
 	int64_t valid_until;
+	int64_t last_drop; /* when the newest drop record was written */
 	bool is_partial;
 };
 
@@ -38,6 +39,7 @@ static void save_view(const struct view *view, const struct history *history,
 
 	put_key(&bytes, objects, view->depth);
 	put_signed(&bytes, view->valid_until);
+	put_signed(&bytes, view->last_drop);
 	buf_add_byte(&bytes, view->is_partial);
 	put_head_list(&bytes, &history->heads.tips);
 	for (size_t i = 0; i < history->records.list.len; i++) {
@@ -56,6 +58,7 @@ static int parse_view(struct view *view, struct records *records, struct reader 
 		      struct error *err)
 {
 	view->valid_until = get_signed(in);
+	view->last_drop = get_signed(in);
 	view->is_partial = get_byte(in);
 	reader_expect(in, clock_now() < view->valid_until);
 	if (get_head_list(in, &view->tips, err))
@@ -130,13 +133,28 @@ static int keep_recent(struct view *view, struct records *records, struct error 
 	return result;
 }
 
-/* Whether new records can simply be added: none drops, and none needs one that is not there. */
-static bool can_extend(const struct records *known, const struct records *news)
+static int64_t last_drop_in(const struct records *records)
+{
+	int64_t last = INT64_MIN;
+
+	for (size_t i = 0; i < records->list.len; i++)
+		if (records->list.at[i].kind == RECORD_DROP && records->list.at[i].written > last)
+			last = records->list.at[i].written;
+	return last;
+}
+
+/*
+ * Whether new records can simply be added: none drops, none has come later than a drop that may
+ * judge it, and none needs one that is not there.
+ */
+static bool can_extend(const struct view *view, const struct records *known,
+		       const struct records *news)
 {
 	for (size_t i = 0; i < news->list.len; i++) {
 		const struct id *good = alarm_good(&news->list.at[i]);
 
 		if (news->list.at[i].kind == RECORD_DROP ||
+		    news->list.at[i].written <= view->last_drop ||
 		    (good && !records_find(known, good) && !records_find(news, good)))
 			return false;
 	}
@@ -162,7 +180,7 @@ static int update_view(struct view *view, struct history *history, struct object
 	int result = chain_read(&news, reader, &history->heads.tips, &view->tips, err);
 
 	*has_changed = news.list.len > 0;
-	if (!result && can_extend(records, &news)) {
+	if (!result && can_extend(view, records, &news)) {
 		result = extend(records, &news, bucket, err);
 	} else if (!result) {
 		records_release(records);
@@ -173,6 +191,7 @@ static int update_view(struct view *view, struct history *history, struct object
 		     chain_read(records, reader, &history->heads.tips, NULL, err)) ||
 		    drops_apply(records, bucket, &view->valid_until, err))
 			result = -1;
+		view->last_drop = last_drop_in(records);
 	}
 	records_release(&news);
 	return result;
