@@ -1,5 +1,7 @@
 #include "object/manifest.h"
 
+#include <string.h>
+
 #define MAX_UNSPLIT 256
 #define MIN_PART 32
 #define MAX_PART 1024
@@ -67,6 +69,26 @@ static int begin_item(struct tier *tier, const char *name, const struct ref *ref
 	return 0;
 }
 
+/* Readers refuse a whole folder for one bad entry, so what was just put is read back. */
+static int check_entry(const struct tier *tier, size_t start, const struct entry *entry,
+		       const char *before, struct error *err)
+{
+	struct refs table = { &entry->content.ref, 1 };
+	struct entry read;
+
+	if (buf_check(&tier->body, err))
+		return -1;
+
+	struct reader in = reader_of(span_of(tier->body.data + start, tier->body.len - start));
+	if (!get_entry(&in, &table, &read) || !is_entry_name(entry->name) ||
+	    strcmp(before, entry->name) >= 0)
+		return fail(err, ERROR_FAILED,
+			    "cannot store the entry %.255s: its name, target or attributes are "
+			    "out of order or past a limit",
+			    entry->name);
+	return 0;
+}
+
 static int store_entries(struct tier *tier, const struct entry *entries, size_t count,
 			 struct error *err)
 {
@@ -75,7 +97,11 @@ static int store_entries(struct tier *tier, const struct entry *entries, size_t 
 		if (begin_item(tier, entry->name,
 			       entry_has_content(entry) ? &entry->content.ref : NULL, err))
 			return -1;
+
+		size_t start = tier->body.len;
 		put_entry(&tier->body, entry);
+		if (check_entry(tier, start, entry, entry == entries ? "" : entry[-1].name, err))
+			return -1;
 	}
 	return end_part(tier, err);
 }

@@ -32,7 +32,8 @@ const struct entry *manifest_find(const struct manifest *manifest, const char *n
 void manifest_release(struct manifest *manifest);
 
 /*
- * Stores entries that are sorted and safely named, and fills in the folder's `content` and `files`.
+ * Stores sorted entries, and fills in the folder's `content` and `files`. It refuses any entry that
+ * manifest_load() would.
  */
 int manifest_store(struct writer *writer, unsigned worker, const struct entry *entries,
 		   size_t count, struct entry *folder, struct error *err);
