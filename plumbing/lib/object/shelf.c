@@ -2,6 +2,26 @@
 
 #include "access/bucket-names.h"
 
+/* What came before the lock was taken: orders that were carried out, and perhaps a new epoch. */
+static int catch_up(struct bucket *bucket, struct error *err)
+{
+	const struct epoch *epoch = &bucket->repository->rights.epoch;
+	uint64_t known = epoch->number;
+	struct bucket fresh;
+
+	if (repository_catch_up(bucket->repository, err))
+		return -1;
+	if (epoch->number == known)
+		return orders_load(bucket, err);
+	if (bucket_open(&fresh, bucket->repository, bucket->path, err)) {
+		bucket_close(&fresh);
+		return -1;
+	}
+	bucket_close(bucket);
+	*bucket = fresh;
+	return 0;
+}
+
 int shelf_open(struct shelf *shelf, struct repository *repository, const char *path,
 	       struct error *err)
 {
@@ -16,11 +36,8 @@ int shelf_open(struct shelf *shelf, struct repository *repository, const char *p
 		return fail(err, ERROR_MISSING,
 			    "there is no bucket %s; `ark bucket create` makes one",
 			    shelf->bucket.path);
-	/* Orders given before the lock was taken may already have been carried out. */
-	if (objects_open(&shelf->objects, &shelf->bucket, err) ||
-	    repository_catch_up(repository, err))
-		return -1;
-	return orders_load(&shelf->bucket, err);
+	return objects_open(&shelf->objects, &shelf->bucket, err) ? -1
+								  : catch_up(&shelf->bucket, err);
 }
 
 void shelf_close(struct shelf *shelf)
