@@ -72,7 +72,7 @@ static bool open_name(struct buf *name, const struct name_file *file, const stru
 				     &ignored);
 
 	wipe(&key, sizeof(key));
-	return opened && name->len && name->len <= BUCKET_MAX_NAME;
+	return opened && is_bucket_name(buf_span(name));
 }
 
 static int child_keyring(struct keyring **child, const struct keyring *parent, struct span name,

@@ -5,12 +5,12 @@
 
 #include <string.h>
 
-static bool is_bucket_name(struct span name)
+bool is_bucket_name(struct span name)
 {
 	for (size_t i = 0; i < name.len; i++)
-		if (name.data[i] < ' ' || name.data[i] == 0x7f)
+		if (name.data[i] < ' ' || name.data[i] == 0x7f || name.data[i] == '/')
 			return false;
-	return name.len <= BUCKET_MAX_NAME && name.data[0] != '.';
+	return name.len && name.len <= BUCKET_MAX_NAME && name.data[0] != '.';
 }
 
 static int clean_path(struct buf *out, const char *path, struct error *err)

@@ -27,6 +27,9 @@ struct bucket {
 int bucket_open(struct bucket *bucket, struct repository *repository, const char *path,
 		struct error *err);
 
+/* Whether it may be one part of a bucket's path. */
+bool is_bucket_name(struct span name);
+
 /* The bucket of this machine's snapshots. */
 const char *bucket_of_machine(const struct repository *repository);
 

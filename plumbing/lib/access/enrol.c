@@ -30,7 +30,8 @@ static int try_owner_file(void *context, const struct owner_file *file, bool *do
 
 	if (ledger_load(&ledger, discovery->store, NULL, &discovery->scope, &file->owner, err)) {
 		ledger_release(&ledger);
-		return -1;
+		/* A key with rival successors is retired, whichever of them is the owner's. */
+		return err->kind == ERROR_DAMAGED ? 0 : -1;
 	}
 
 	bool is_in_force = ledger.events.len && !ledger.former_owners.len;

@@ -33,13 +33,14 @@ static int load_event(struct ledger *ledger, struct store *store, const struct e
 	struct buf bytes = { 0 };
 	struct event event;
 	int result = store_get(store, event_file_name(id).text, 0, EVENT_MAX_SIZE, &bytes, err);
-	const char *copy = result ? NULL : arena_copy(&ledger->arena, buf_span(&bytes));
+	bool is_good = !result && event_parse(&event, buf_span(&bytes)) && !compare_ids(id, &event);
+	const char *copy = is_good ? arena_copy(&ledger->arena, buf_span(&bytes)) : NULL;
 
-	*found = copy && event_parse(&event, span_of(copy, bytes.len)) && !compare_ids(id, &event);
+	*found = copy && event_parse(&event, span_of(copy, bytes.len));
 	buf_release(&bytes);
 	if (result)
 		return err->kind == ERROR_MISSING || err->kind == ERROR_DAMAGED ? 0 : -1;
-	if (!copy)
+	if (is_good && !copy)
 		return fail_memory(err);
 	return *found ? array_push(&ledger->events, event, err) : 0;
 }
