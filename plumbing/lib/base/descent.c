@@ -20,6 +20,10 @@ static int step_down(struct descent *descent, size_t start, size_t end)
 {
 	char *path = (char *)descent->path.data;
 
+	if (span_equal(span_of(path + start, end - start), span_of_string(".."))) {
+		errno = EINVAL;
+		return -1;
+	}
 	path[end] = '\0';
 
 	int fd = openat(deepest(descent), path + start, OPEN_FOLDER | O_NOFOLLOW);

@@ -33,7 +33,7 @@ int path_absolute(struct buf *out, const char *base, const char *path, struct er
 		if (!base || *base != '/')
 			return fail(err, ERROR_USAGE, "set HOME to an absolute path to use %s",
 				    path);
-		path += path[1] ? 2 : 1;
+		path += 1 + strspn(path + 1, "/");
 	}
 	if (*path != '/' && base) {
 		add_parts(out, base);
