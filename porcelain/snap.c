@@ -94,10 +94,8 @@ static enum exit_code snap(const struct home *home)
 
 	int failed = snapshot_take(&take, &session.snapshots, &taking, &err);
 	meter_stop();
-	if (failed && (err.kind != ERROR_SOURCE || taking.stream)) {
-		err.kind = err.kind == ERROR_SOURCE ? ERROR_FAILED : err.kind;
+	if (failed && err.kind != ERROR_SOURCE)
 		die(&err);
-	}
 	if (failed)
 		complain("%s", err.message);
 	for (size_t i = 0; taking.mode == TAKE_NOTHING && i < take.capture.omissions.len; i++)
@@ -113,25 +111,16 @@ static enum exit_code snap(const struct home *home)
 	return is_whole ? EXIT_DONE : EXIT_INCOMPLETE;
 }
 
-static int read_input(struct source *source, uint8_t *out, size_t len, size_t *got,
-		      struct error *err)
-{
-	ssize_t count = read_fully(STDIN_FILENO, out, len);
-
-	(void)source;
-	*got = (size_t)count;
-	return count < 0 ? fail_errno(err, "cannot read standard input") : 0;
-}
-
 static enum exit_code snap_stream(const char *name)
 {
-	static struct source input = { read_input, NULL };
+	static struct fd_source input;
 	const struct home *known = homes_named(&session.homes, name);
 
 	if (known && known->folder)
 		die_with(EXIT_USAGE, "%s is the home in %s; give the stream another name", name,
 			 known->folder);
-	taking.stream = &input;
+	input = fd_source_of(STDIN_FILENO, "standard input");
+	taking.stream = &input.source;
 	return snap(&(struct home){ .name = name });
 }
 

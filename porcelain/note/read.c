@@ -86,20 +86,12 @@ static void print_note(const struct request *request, const struct card *note, s
 	json_decref(names);
 }
 
-static int write_out(struct sink *sink, struct span bytes, struct error *err)
-{
-	(void)sink, (void)err;
-	print_text(bytes);
-	return 0;
-}
-
 static int show_step(struct request *request, const struct step *step, struct error *err)
 {
 	struct buf text = { 0 };
 
 	if (request->file || !request->json)
-		return step_pour(request->notebook, step, &(struct sink){ .write = write_out },
-				 err);
+		return step_pour(request->notebook, step, standard_output(), err);
 
 	int result = step_load(request->notebook, step, &text, err);
 	if (!result)

@@ -13,6 +13,16 @@ struct source {
 	uint64_t (*skip_hole)(struct source *source);
 };
 
+/* What is left of an open file or pipe. A failure to read it is ERROR_FAILED, and gives the name.
+ */
+struct fd_source {
+	struct source source;
+	int fd;
+	const char *name;
+};
+
+struct fd_source fd_source_of(int fd, const char *name);
+
 /* The other direction. A failure stops whoever is producing the bytes. */
 struct sink {
 	int (*write)(struct sink *sink, struct span bytes, struct error *err);

@@ -84,7 +84,7 @@ const struct searcher *desk_search(struct desk *desk, const char *query)
 	return searcher;
 }
 
-static enum exit_code tell_of_trouble(struct notebook *notebook)
+enum exit_code desk_tell_of_trouble(struct notebook *notebook)
 {
 	const char *path = buf_string(&notebook->path);
 
@@ -110,13 +110,13 @@ static enum exit_code tell_of_trouble(struct notebook *notebook)
 
 void desk_die(struct desk *desk, const struct error *err)
 {
-	tell_of_trouble(&desk->notebook);
+	desk_tell_of_trouble(&desk->notebook);
 	die(err);
 }
 
 int desk_finish(struct desk *desk)
 {
-	enum exit_code code = tell_of_trouble(&desk->notebook);
+	enum exit_code code = desk_tell_of_trouble(&desk->notebook);
 
 	searcher_release(&desk->searcher);
 	notebook_close(&desk->notebook);

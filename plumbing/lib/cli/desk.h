@@ -49,6 +49,9 @@ void desk_choose(struct desk *desk, struct choice *choice);
 /* Says so, once, if only keywords could be used. */
 const struct searcher *desk_search(struct desk *desk, const char *query);
 
+/* Tells of the vault's alarm, and of other trouble that the last refresh met. */
+enum exit_code desk_tell_of_trouble(struct notebook *notebook);
+
 /* For `return desk_finish(&desk)` in main: tells of an alarm or other trouble, and closes. */
 int desk_finish(struct desk *desk);
 

@@ -46,7 +46,7 @@ static char *first_line(char *text)
 
 const char *passphrase_variable(const struct profile *profile)
 {
-	return profile_setting(profile, "passphrase_env", "ARK_PASSPHRASE");
+	return profile_setting(profile, "passphrase_env", DEFAULT_PASSPHRASE_VARIABLE);
 }
 
 char *passphrase_take_variable(const char *name)

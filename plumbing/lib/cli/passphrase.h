@@ -4,6 +4,8 @@
 
 #include "access/profile.h"
 
+#define DEFAULT_PASSPHRASE_VARIABLE "ARK_PASSPHRASE"
+
 /* The name of the variable that holds it. */
 const char *passphrase_variable(const struct profile *profile);
 

@@ -87,6 +87,35 @@ json_t *json_with_bytes(json_t *object, const char *key, const char *bytes)
 	return with_string(object, exact_key, &value);
 }
 
+static void append_string(json_t *list, struct buf *value)
+{
+	if (value->failed || json_array_append_new(list, json_string(buf_string(value))))
+		die_with(EXIT_FAILED, "out of memory");
+	value->len = 0;
+}
+
+json_t *json_with_list(json_t *object, const char *key, const char *const *items, size_t count)
+{
+	json_t *texts = json_array(), *exact = NULL;
+	struct buf value = { 0 };
+
+	for (size_t i = 0; i < count; i++) {
+		if (!add_as_utf8(&value, span_of_string(items[i])) && !exact)
+			exact = json_array();
+		append_string(texts, &value);
+	}
+	for (size_t i = 0; exact && i < count; i++) {
+		add_base64(&value, span_of_string(items[i]));
+		append_string(exact, &value);
+	}
+	buf_printf(&value, "%s_base64", key);
+	if (json_object_set_new(object, key, texts) ||
+	    (exact && json_object_set_new(object, buf_string(&value), exact)))
+		die_with(EXIT_FAILED, "cannot put '%s' into JSON", key);
+	buf_release(&value);
+	return object;
+}
+
 json_t *json_with_time(json_t *object, const char *key, int64_t time)
 {
 	int64_t fraction = (time % SECOND + SECOND) % SECOND;

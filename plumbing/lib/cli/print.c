@@ -87,3 +87,17 @@ void print_patch(struct span patch)
 	else
 		print_text(patch);
 }
+
+static int write_out(struct sink *sink, struct span bytes, struct error *err)
+{
+	(void)sink;
+	print_text(bytes);
+	return ferror(stdout) ? fail_errno(err, "cannot write to standard output") : 0;
+}
+
+struct sink *standard_output(void)
+{
+	static struct sink sink = { write_out, NULL };
+
+	return &sink;
+}

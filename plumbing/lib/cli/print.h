@@ -2,7 +2,7 @@
 #ifndef ARK_CLI_PRINT_H
 #define ARK_CLI_PRINT_H
 
-#include "base/buf.h"
+#include "base/source.h"
 
 #include <jansson.h>
 
@@ -18,6 +18,9 @@ void print_text(struct span text);
 /* A patch by print_text(), coloured on a terminal unless NO_COLOR is set. */
 void print_patch(struct span patch);
 
+/* For content, which it gives to print_text(). */
+struct sink *standard_output(void);
+
 /* Prints an object as one line and frees it. NULL, from a failed json_pack(), is fatal. */
 void print_json(json_t *object);
 
@@ -26,6 +29,9 @@ void print_json(json_t *object);
  * KEY_base64 then holds the exact bytes.
  */
 json_t *json_with_bytes(json_t *object, const char *key, const char *bytes);
+
+/* The same for an array of strings; KEY_base64 then has them all. */
+json_t *json_with_list(json_t *object, const char *key, const char *const *items, size_t count);
 
 /* Sets KEY to an RFC 3339 time in UTC and returns the object. */
 json_t *json_with_time(json_t *object, const char *key, int64_t time);

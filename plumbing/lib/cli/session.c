@@ -60,6 +60,18 @@ void session_open_repository(struct session *session, enum session_mode mode)
 		unlock(session, passphrase);
 }
 
+void session_check_passphrase(struct session *session)
+{
+	char *passphrase = passphrase_take_variable(passphrase_variable(&session->profile));
+	struct error ignored;
+
+	/* The settings must stay within reach when the repository is not. */
+	if (passphrase && !repository_open(&session->repository, &session->profile, &ignored))
+		unlock(session, passphrase);
+	else
+		guarded_free(passphrase);
+}
+
 void session_open(struct session *session, enum session_mode mode)
 {
 	session_open_profile(session);

@@ -31,6 +31,9 @@ void session_open(struct session *session, enum session_mode mode);
 void session_open_profile(struct session *session);
 void session_open_repository(struct session *session, enum session_mode mode);
 
+/* In place of the second half: opens the repository only if there is a passphrase to check. */
+void session_check_passphrase(struct session *session);
+
 /* The owner's keys; it asks for the passphrase if need be. */
 const struct identity *session_owner(struct session *session);
 

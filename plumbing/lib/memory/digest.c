@@ -5,7 +5,6 @@
 
 #include <string.h>
 
-#define DEFAULT_BUDGET "4000"
 #define LEAST_LINE 60 /* fewer notes are better than lines shorter than this */
 #define ELLIPSIS "…"
 
@@ -89,8 +88,8 @@ int digest_make(struct digest *digest, struct notebook *notebook, const struct f
 	card_array notes = { 0 };
 
 	if (!bytes &&
-	    parse_size(profile_setting(notebook->profile, "digest_budget", DEFAULT_BUDGET), &bytes,
-		       err))
+	    parse_size(profile_setting(notebook->profile, "digest_budget", DEFAULT_DIGEST_BUDGET),
+		       &bytes, err))
 		return fail_context(err, "the setting digest_budget");
 	if (bytes < DIGEST_LEAST_BUDGET)
 		return fail(err, ERROR_USAGE, "a digest needs a budget of at least %d bytes",

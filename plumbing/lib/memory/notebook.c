@@ -9,9 +9,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#define DEFAULT_VAULT "vault"
-#define DEFAULT_MAX_RESULTS "8"
-
 /* The place of the usual vault is the same in every profile, wherever that is moved. */
 static int locate(struct notebook *notebook, struct error *err)
 {

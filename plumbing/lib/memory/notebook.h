@@ -11,6 +11,10 @@
 
 #define MEMORY_CACHE PROFILE_CACHE "/memory"
 
+#define DEFAULT_VAULT "vault"
+#define DEFAULT_MAX_RESULTS "8"
+#define DEFAULT_DIGEST_BUDGET "4000"
+
 struct notebook {
 	struct profile *profile; /* borrowed */
 	const char *author; /* borrowed; the history gives it as the client that made a change */

@@ -15,6 +15,15 @@ uint64_t entry_files(const struct entry *entry)
 	return entry->type == ENTRY_FOLDER ? entry->files : entry->type != ENTRY_SKIPPED;
 }
 
+void entries_total(const struct entry *entries, size_t count, struct entry *folder)
+{
+	folder->files = folder->content.size = 0;
+	for (size_t i = 0; i < count; i++) {
+		folder->files += entry_files(&entries[i]);
+		folder->content.size += entries[i].content.size;
+	}
+}
+
 const char *entry_type_name(unsigned type)
 {
 	static const char *const names[ENTRY_TYPE_END] = { "unknown", "file", "dir", "symlink",
@@ -51,7 +60,7 @@ bool get_attribute(struct reader *in, const char **name, struct span *value)
 	return !in->failed;
 }
 
-static bool are_attributes(struct span bytes)
+bool are_attributes(struct span bytes)
 {
 	struct reader in = reader_of(bytes);
 	const char *name, *before = "";

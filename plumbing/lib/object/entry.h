@@ -47,6 +47,9 @@ bool entry_has_content(const struct entry *entry);
 /* What it adds to the `files` of the folder above. */
 uint64_t entry_files(const struct entry *entry);
 
+/* Sets a folder's `files` and size from the entries in it. */
+void entries_total(const struct entry *entries, size_t count, struct entry *folder);
+
 /* "file", "dir", "symlink" or "skipped". */
 const char *entry_type_name(unsigned type);
 
@@ -58,6 +61,7 @@ int entry_compare_names(const void *a, const void *b);
 void put_entry(struct buf *out, const struct entry *entry);
 bool get_entry(struct reader *in, struct refs *table, struct entry *entry);
 
+bool are_attributes(struct span bytes);
 void put_attribute(struct buf *out, const char *name, struct span value);
 bool get_attribute(struct reader *in, const char **name, struct span *value);
 

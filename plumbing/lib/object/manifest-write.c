@@ -132,11 +132,7 @@ int manifest_store(struct writer *writer, unsigned worker, const struct entry *e
 		result = store_next_level(&tier, err);
 	if (!result)
 		folder->content = (struct piece){ .ref = tier.parts.at[0].ref };
-	folder->files = 0;
-	for (size_t i = 0; i < count; i++) {
-		folder->files += entry_files(&entries[i]);
-		folder->content.size += entries[i].content.size;
-	}
+	entries_total(entries, count, folder);
 	buf_release(&tier.refs);
 	buf_release(&tier.body);
 	array_release(&tier.parts);

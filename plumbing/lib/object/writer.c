@@ -114,6 +114,25 @@ static int rely_on(struct writer *writer, const struct id *id, enum presence pre
 	return store_rely(bucket->repository->store, file.text, err);
 }
 
+int writer_rely(struct writer *writer, const struct ref *ref, struct error *err)
+{
+	enum presence presence;
+	bool changed;
+
+	/* The listings may be older than the object. */
+	if (objects_has(writer->objects, &ref->id, &presence, err) ||
+	    (presence == PRESENCE_NONE && (objects_refresh(writer->objects, &changed, err) ||
+					   objects_has(writer->objects, &ref->id, &presence, err))))
+		return -1;
+	if (presence == PRESENCE_NONE)
+		return fail(err, ERROR_MISSING, "the %s %s is not stored", type_name(ref->type),
+			    id_hex(&ref->id).text);
+	pthread_mutex_lock(&writer->mutex);
+	int result = rely_on(writer, &ref->id, presence, err);
+	pthread_mutex_unlock(&writer->mutex);
+	return result;
+}
+
 /* When a write outgrows the threshold, what was held is handed to the caller as well. */
 static int route(struct writer *writer, const struct ref *ref, struct span content,
 		 enum destination *to, struct holding *released, struct error *err)

@@ -28,6 +28,9 @@ int writer_open(struct writer **out, struct objects *objects, enum write_mode mo
 int writer_put(struct writer *writer, unsigned worker, enum object_type type, struct span content,
 	       struct ref *ref, struct error *err);
 
+/* Has the flush cover an object that is stored already. One that is not is ERROR_MISSING. */
+int writer_rely(struct writer *writer, const struct ref *ref, struct error *err);
+
 /* Makes durable all that was put, stored now or found stored. No other call may be under way. */
 int writer_flush(struct writer *writer, struct error *err);
 

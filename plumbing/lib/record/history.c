@@ -44,6 +44,7 @@ static void save_view(const struct view *view, const struct history *history,
 	put_head_list(&bytes, &history->heads.tips);
 	for (size_t i = 0; i < history->records.list.len; i++) {
 		buf_add(&bytes, &history->records.list.at[i].id, ID_SIZE);
+		put_varint(&bytes, history->records.list.at[i].left_out);
 		put_bytes(&bytes, history->records.list.at[i].bytes);
 	}
 	checksum_add(&bytes);
@@ -68,9 +69,13 @@ static int parse_view(struct view *view, struct records *records, struct reader 
 		struct id id;
 
 		get_copy(in, &id, ID_SIZE);
-		if (reader_expect(in, record_parse(&record, &id, get_bytes(in))) &&
-		    records_add(records, &record, err))
+
+		uint64_t left_out = get_varint(in);
+		if (!reader_expect(in, record_parse(&record, &id, get_bytes(in))))
+			break;
+		if (records_add(records, &record, err))
 			return -1;
+		records->list.at[records->list.len - 1].left_out = left_out;
 	}
 	return 0;
 }
@@ -125,6 +130,9 @@ static int keep_recent(struct view *view, struct records *records, struct error 
 			struct record *snapshot = all.list.at[i].by_order[j];
 
 			snapshot->is_dropped = !snapshot->is_good;
+			all.list.at[i].by_order[RECENT_COUNT - 1]->left_out +=
+				snapshot->left_out + snapshot->is_dropped;
+			snapshot->left_out = 0;
 			view->is_partial = true;
 		}
 	}

@@ -45,6 +45,9 @@ struct record {
 	/* What record/drops.h finds. */
 	bool is_dropped, is_pinned;
 	bool is_good; /* an open alarm names it as the last snapshot before a loss */
+
+	/* In a recent view: how many older snapshots of its series are left out. */
+	uint64_t left_out;
 };
 
 void record_encode(struct buf *out, const struct record *record, const struct bucket *bucket);

@@ -43,6 +43,17 @@ int snapshots_line(const struct snapshots *snapshots, const char *home, record_l
 	return 0;
 }
 
+uint64_t snapshots_count(const struct snapshots *snapshots, const char *home)
+{
+	const struct records *records = &snapshots->history.records;
+	uint64_t count = 0;
+
+	for (size_t i = 0; i < records->list.len; i++)
+		if (is_in_home(&records->list.at[i], home))
+			count += 1 + records->list.at[i].left_out;
+	return count;
+}
+
 int snapshot_newest_own(struct snapshots *snapshots, const char *home, struct snapshot *snapshot,
 			bool *found, struct error *err)
 {

@@ -14,6 +14,9 @@ typedef ARRAY_OF(const struct record *) record_list;
 int snapshots_line(const struct snapshots *snapshots, const char *home, record_list *line,
 		   struct error *err);
 
+/* How many snapshots a home has, from every machine, however deep the history is loaded. */
+uint64_t snapshots_count(const struct snapshots *snapshots, const char *home);
+
 /* This machine's newest snapshot of the home, if it has one. */
 int snapshot_newest_own(struct snapshots *snapshots, const char *home, struct snapshot *snapshot,
 			bool *found, struct error *err);

@@ -1,0 +1,91 @@
+#include "cli/settings.h"
+
+#include "base/human.h"
+#include "base/suggest.h"
+#include "cli/passphrase.h"
+#include "memory/notebook.h"
+#include "object/writer.h"
+#include "snapshot/home.h"
+
+#include <string.h>
+#include <strings.h>
+
+static int check_threshold(const char *value, struct error *err)
+{
+	uint64_t bytes;
+
+	return pack_threshold_parse(value, &bytes, err);
+}
+
+static int check_size(const char *value, struct error *err)
+{
+	uint64_t bytes;
+
+	return parse_size(value, &bytes, err);
+}
+
+static int check_count(const char *value, struct error *err)
+{
+	uint64_t count;
+
+	if (parse_count(value, &count, err))
+		return -1;
+	return count ? 0 : fail(err, ERROR_USAGE, "it must be at least 1");
+}
+
+/* The value is not repeated: it may be a secret given in the wrong place. */
+static int check_variable(const char *value, struct error *err)
+{
+	if (value[strspn(value, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_")])
+		return fail(err, ERROR_USAGE, "it is the name of an environment variable");
+	return 0;
+}
+
+static int check_roots(const char *value, struct error *err)
+{
+	struct arena arena = { 0 };
+	path_list roots = { 0 };
+	int result = roots_parse(&roots, &arena, value, err);
+
+	array_release(&roots);
+	arena_release(&arena);
+	return result;
+}
+
+const struct known_setting known_settings[] = {
+	{ "repository", DEFAULT_REPOSITORY, true, NULL },
+	{ "pack_threshold", DEFAULT_PACK_THRESHOLD, false, check_threshold },
+	{ "passphrase_env", DEFAULT_PASSPHRASE_VARIABLE, false, check_variable },
+	{ "passphrase_command", NULL, false, NULL },
+	{ "vault", DEFAULT_VAULT, true, NULL },
+	{ "max_results", DEFAULT_MAX_RESULTS, false, check_count },
+	{ "digest_budget", DEFAULT_DIGEST_BUDGET, false, check_size },
+	{ "embed_url", NULL, false, NULL },
+	{ "embed_model", NULL, false, NULL },
+	{ "embed_key_env", NULL, false, check_variable },
+	{ 0 },
+};
+
+static const struct known_setting home_settings[] = {
+	{ "path", NULL, true, NULL },
+	{ "roots", NULL, false, check_roots },
+	{ 0 },
+};
+
+int setting_find(const struct known_setting **setting, const char *key, struct error *err)
+{
+	bool is_of_home = !strncasecmp(key, "home.", strlen("home.")) &&
+			  strrchr(key, '.') > key + strlen("home.");
+	struct suggestion suggestion = { .typed = is_of_home ? strrchr(key, '.') + 1 : key };
+
+	for (*setting = is_of_home ? home_settings : known_settings; (*setting)->key;
+	     (*setting)++) {
+		if (!strcasecmp((*setting)->key, suggestion.typed))
+			return 0;
+		suggestion_offer(&suggestion, (*setting)->key);
+	}
+	if (suggestion.best)
+		return fail(err, ERROR_USAGE, "there is no setting %s; did you mean %s?", key,
+			    suggestion.best);
+	return fail(err, ERROR_USAGE, "there is no setting %s; `ark help config` lists them", key);
+}

@@ -1,0 +1,22 @@
+/* The settings that `ark config` knows. */
+#ifndef ARK_CLI_SETTINGS_H
+#define ARK_CLI_SETTINGS_H
+
+#include "base/error.h"
+
+#include <stdbool.h>
+
+struct known_setting {
+	const char *key;
+	const char *standard; /* its value when it is not set, or NULL */
+	bool is_folder;
+	int (*check)(const char *value, struct error *err); /* or NULL */
+};
+
+/* Ends with a zeroed row. */
+extern const struct known_setting known_settings[];
+
+/* Also knows the keys of homes. Fails with ERROR_USAGE and a suggestion. */
+int setting_find(const struct known_setting **setting, const char *key, struct error *err);
+
+#endif

@@ -1,0 +1,229 @@
+#include "base/clock.h"
+#include "base/human.h"
+#include "cli/account.h"
+#include "cli/desk.h"
+#include "cli/meter.h"
+#include "cli/print.h"
+#include "snapshot/changes.h"
+#include "snapshot/select.h"
+#include "snapshot/take.h"
+
+#include <inttypes.h>
+
+#define MOST_PATHS_SHOWN 40
+
+struct status {
+	const struct home *home;
+	uint64_t count;
+	struct snapshot latest; /* if the count is not 0 */
+	bool has_looked;
+	struct take take;
+	struct changes changes;
+};
+
+static struct session session;
+static bool json, has_alarm, has_trouble;
+
+static void print_repository(void)
+{
+	const struct repository *repository = &session.repository;
+	struct error ignored;
+	bool is_plain;
+
+	fputs("Repository ", stdout);
+	print_name(repository->store->location);
+	if (!repository_is_plain(repository, &is_plain, &ignored))
+		fputs(is_plain ? ", plain (not encrypted)" : ", encrypted", stdout);
+	fputs(", on machine ", stdout);
+	print_last_field(repository_machine_name(repository, &repository->key.identity->id), false);
+}
+
+static void print_paths(const char *verb, const path_list *paths)
+{
+	for (size_t i = 0; i < smaller(paths->len, MOST_PATHS_SHOWN); i++) {
+		printf("  %-9s ", verb);
+		print_last_field(paths->at[i], false);
+	}
+	if (paths->len > MOST_PATHS_SHOWN)
+		printf("  %-9s and %s more; `ark diff latest` lists all\n", verb,
+		       human_count(paths->len - MOST_PATHS_SHOWN, "file").text);
+}
+
+static void print_status(const struct status *status)
+{
+	const struct changes *changes = &status->changes;
+
+	fputs("\nHome ", stdout);
+	print_name(status->home->name);
+	fputs(status->home->folder ? " in " : ", with no folder here", stdout);
+	print_last_field(status->home->folder ? status->home->folder : "", false);
+	if (!status->count) {
+		puts("  No snapshot yet; `ark snap` takes one.");
+		return;
+	}
+	printf("  %s, the latest %s %s: %s, %s\n", human_count(status->count, "snapshot").text,
+	       id_short(&status->latest.record.id).text,
+	       human_age(status->latest.record.time, clock_now()).text,
+	       human_count(status->latest.root.files, "file").text,
+	       human_size(status->latest.root.content.size).text);
+	print_paths("added", &changes->added);
+	print_paths("modified", &changes->modified);
+	print_paths("deleted", &changes->deleted);
+	if (status->has_looked && !changes->added.len && !changes->modified.len &&
+	    !changes->deleted.len)
+		puts("  Nothing has changed since.");
+}
+
+static void print_status_json(const struct status *status)
+{
+	struct hex latest = id_hex(&status->latest.record.id);
+	json_t *line = json_pack("{sI ss? sb so}", "snapshots", (json_int_t)status->count, "latest",
+				 status->count ? latest.text : NULL, "readable", status->has_looked,
+				 "alarms", alarms_json(&status->take.alarms));
+
+	json_with_bytes(line, "home", status->home->name);
+	if (status->home->folder)
+		json_with_bytes(line, "folder", status->home->folder);
+	json_with_list(line, "added", status->changes.added.at, status->changes.added.len);
+	json_with_list(line, "modified", status->changes.modified.at, status->changes.modified.len);
+	json_with_list(line, "deleted", status->changes.deleted.at, status->changes.deleted.len);
+	print_json(line);
+}
+
+/* A home that cannot be read still has its alarms. */
+static bool look_at(struct take *take, const struct home *home, enum take_mode mode)
+{
+	struct take_options options = { .mode = mode, .home = home, .progress = meter_start() };
+	struct error err = { .kind = ERROR_SOURCE };
+	bool has_looked = home->folder && !snapshot_take(take, &session.snapshots, &options, &err);
+
+	meter_stop();
+	if (has_looked)
+		return true;
+	if (err.kind != ERROR_SOURCE)
+		die(&err);
+	if (home->folder && mode != TAKE_SNAPSHOT) {
+		complain("%s", err.message);
+		has_trouble = true;
+	}
+	if (alarms_open(&take->alarms, &session.snapshots, home->name, &err))
+		die(&err);
+	return false;
+}
+
+/* The snapshot first, or the next look would raise the same alarms again. */
+static void acknowledge(const struct home *home)
+{
+	struct take take = { 0 };
+	struct error err;
+
+	look_at(&take, home, TAKE_ALARMS);
+
+	size_t count = take.alarms.list.len;
+	take_release(&take);
+	take = (struct take){ 0 };
+	if (count)
+		look_at(&take, home, TAKE_SNAPSHOT);
+	if (count && (snapshots_reload(&session.snapshots, &err) ||
+		      alarms_acknowledge(&session.snapshots, home->name, session.owner, &err)))
+		die(&err);
+	say("%s: %s closed.", home->name, human_count(count, "alarm").text);
+	take_release(&take);
+}
+
+static void show(const struct home *home)
+{
+	struct snapshots *snapshots = &session.snapshots;
+	struct status status = { .home = home, .count = snapshots_count(snapshots, home->name) };
+	struct error err;
+
+	status.has_looked = look_at(&status.take, home, TAKE_ALARMS);
+	if ((status.count && snapshot_select(snapshots, home->name, NULL, &status.latest, &err)) ||
+	    (status.has_looked && changes_find(&status.changes, snapshots, home->name,
+					       status.count ? &status.latest.root : NULL,
+					       &status.take.capture.root, &err)))
+		die(&err);
+	(json ? print_status_json : print_status)(&status);
+	fflush(stdout);
+	account_troubles(&status.take.capture, home->folder);
+	account_alarms(&status.take.alarms, home->name);
+	if (status.take.has_unrecorded_alarms)
+		complain("the repository cannot be written, so no alarm keeps that snapshot yet");
+	has_alarm |= status.take.alarms.list.len > 0;
+	has_trouble |= status.take.capture.troubles > 0;
+	changes_release(&status.changes);
+	take_release(&status.take);
+}
+
+static void check_vault(void)
+{
+	struct notebook notebook;
+	struct error err;
+
+	if (notebook_open(&notebook, &session.profile, NULL, &err) ||
+	    notebook_refresh(&notebook, &err)) {
+		complain("the vault: %s", err.message);
+		has_trouble = true;
+	} else {
+		desk_tell_of_trouble(&notebook);
+		has_alarm |= notebook.lost > 0;
+	}
+	notebook_close(&notebook);
+}
+
+static int show_beginning(bool check)
+{
+	say("Nothing is stored yet. To begin:\n"
+	    "  ark snap DIR                 takes a first snapshot of a folder\n"
+	    "  ark init --repository DIR    joins a repository that exists\n"
+	    "  ark help                     lists the commands");
+	session_close(&session);
+	return finish(check ? EXIT_FAILED : EXIT_DONE);
+}
+
+int main(int argc, char **argv)
+{
+	const char *chosen = NULL, *bucket = NULL;
+	bool check = false, ack = false;
+	const struct option options[] = {
+		OPTION_HOME(&chosen),
+		OPTION_FLAG(0, "check", &check, "fail if there is an alarm"),
+		OPTION_FLAG(0, "ack", &ack, "close the alarms; this needs the passphrase"),
+		OPTION_BUCKET(&bucket),
+		OPTION_JSON(&json),
+		{ 0 },
+	};
+
+	options_parse(&(struct command){ "ark status [--check] [--ack]", options, 0, 0 }, argc,
+		      argv);
+	session_open_profile(&session);
+	if (!machine_key_exists(&session.profile))
+		return show_beginning(check || ack || chosen);
+	session_open_repository(&session, SESSION_READ);
+	if (ack)
+		session_owner(&session);
+
+	const struct history *history = &session_snapshots(&session, bucket)->history;
+	const struct home *only =
+		chosen ? session_home(&session, chosen, NULL) : homes_around(&session.homes, ".");
+	if (!json)
+		print_repository();
+	for (size_t i = 0; i < session.homes.list.len; i++) {
+		const struct home *home = &session.homes.list.at[i];
+
+		if (ack && (!only || home == only))
+			acknowledge(home);
+		if (!only || home == only)
+			show(home);
+	}
+
+	bool has_lost = history->heads.lost.len || history->records.gaps.len ||
+			session.repository.ledger.lost;
+	session_close_shelf(&session);
+	if (!only)
+		check_vault();
+	session_close(&session);
+	if (check && (has_alarm || has_lost))
+		return finish(has_lost ? EXIT_DAMAGED : EXIT_FAILED);
+	return finish(has_trouble ? EXIT_INCOMPLETE : EXIT_DONE);
+}
