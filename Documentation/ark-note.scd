@@ -73,6 +73,9 @@ If the vault is missing or has lost over half of its notes, every command raises
 no deletion is recorded until the files are back. *recover* puts them back from the history.
 *confirm* records the deletions, and needs the passphrase.
 
+*recover* also brings in the notes that only another machine has stored in this repository, as
+after *ark init --repository* on a new computer.
+
 # OPTIONS
 
 *--bucket* _B_

@@ -11,7 +11,7 @@ ark-recall - find notes by the words of a question
 # DESCRIPTION
 
 Prints the notes that best match, each with a snippet in which the matching words are marked.
-It searches titles, aliases, tags and bodies as they are at this moment, in any language.
+It searches titles, tags, bodies and front matter as they are at this moment, in any language.
 
 A query is only text: no quote, bracket or word has a special meaning. Its first 4 KiB count. A
 note that shares too little with it is no result, and finding nothing is no failure.

@@ -6,7 +6,8 @@ test_description='vaults that other programs write, move and lose'
 test_expect_success 'an Obsidian vault is read as it stands' '
 	fresh_profile &&
 	VAULT=$HOME/obsidian &&
-	put a/Index.md --- tags: "  - Garden" "  - \"#home/roof\"" "aliases: [Allotment, Plot 9]" --- \
+	put a/Index.md --- tags: "  - Garden" "  - \"#home/roof\"" "aliases: [Allotment, Plot 9]" \
+		"description: by the shed" --- \
 		"Sow [[Beans|runner beans]] #spring, not #1 or \`#code\`" &&
 	put b/Index.md "the other beans" &&
 	put "$(printf "Cafe\314\201 🎂.md")" "well-known beans" &&
@@ -19,6 +20,7 @@ test_expect_success 'an Obsidian vault is read as it stands' '
 	ark config vault "$VAULT" &&
 	finds "Café 🎂 Index Index" beans &&
 	finds Index allotment &&
+	finds Index shed &&
 	finds "Café 🎂" "well-known" &&
 	test_output "garden home/roof spring" pick ".tags | join(\" \")" ark note list --tag home &&
 	ark note show "café 🎂" && ark digest && ark note log b/Index &&
@@ -133,6 +135,29 @@ test_expect_success 'without the repository recall goes on, and the history catc
 	echo over | test_must_fail ark note edit n1 &&
 	mv unplugged .ark/repository &&
 	has_log "add move edit" n1
+'
+
+test_expect_success 'a vault may not hold the profile or the repository' '
+	ark config vault "$HOME/.ark" &&
+	test_expect_code 2 ark note
+'
+
+test_expect_success 'another machine records no deletion, and can recover the notes' '
+	rm -r .ark && ark init --no-passphrase --repository "$HOME/shared" &&
+	add first text && echo bytes >file && ark note attach first file &&
+	(
+		ARK_DIR=$HOME/second && export ARK_DIR &&
+		ark init --no-passphrase --repository "$HOME/shared" --machine second &&
+		for n in 1 2 3; do add "theirs $n" words || exit 1; done &&
+		has_log "add attach" first &&
+		ark note 2>err && test_grep "2 files from other machines" err &&
+		ark note recover &&
+		test_cmp "$VAULT/first.md" second/vault/first.md &&
+		test_cmp file second/vault/first.attachments/file &&
+		echo edited | ark note edit first
+	) &&
+	add last text &&
+	has_log "add attach move move edit" first
 '
 
 test_done

@@ -7,14 +7,19 @@
 int run_summary(struct request *request, struct error *err)
 {
 	struct notebook *notebook = request->notebook;
-	size_t live = 0, archived = 0;
+	size_t live = 0, archived = 0, foreign = 0;
 
 	if (notebook_refresh(notebook, err))
 		return -1;
 	for (size_t i = 0; i < notebook->catalog.cards.len; i++) {
 		live += notebook->catalog.cards.at[i].seen.state == SEEN_NOTE;
 		archived += notebook->catalog.cards.at[i].seen.state == SEEN_ARCHIVED;
+		foreign += card_is_foreign(&notebook->catalog.cards.at[i]);
 	}
+	if (foreign)
+		say("The history also has %s from other machines; 'ark note recover' brings them "
+		    "here.",
+		    human_count(foreign, "file").text);
 	if (request->json) {
 		print_json(json_with_bytes(json_pack("{s:I, s:I, s:I}", "notes", (json_int_t)live,
 						     "archived", (json_int_t)archived, "lost",

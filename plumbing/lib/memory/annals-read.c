@@ -29,10 +29,12 @@ static int read_step(struct volume *volume, const struct record *record, struct 
 static int add_step(struct volume *volume, const struct record *record, struct chronicle *chronicle,
 		    struct error *err)
 {
-	const char *machine =
-		repository_machine_name(volume->shelf.bucket.repository, &record->machine);
+	const struct repository *repository = volume->shelf.bucket.repository;
+	const char *machine = repository_machine_name(repository, &record->machine);
 	struct step step = { .bucket = arena_string(&chronicle->arena, volume->path),
-			     .machine = arena_string(&chronicle->arena, machine) };
+			     .machine = arena_string(&chronicle->arena, machine),
+			     .is_own = public_key_equal(&record->machine,
+							&repository->key.identity->id) };
 
 	if (!step.bucket || !step.machine)
 		return fail_memory(err);

@@ -37,6 +37,7 @@ struct step {
 	const char *bucket, *machine;
 	int64_t time;
 	struct piece content;
+	bool is_own;	 /* this machine wrote it */
 	bool is_doubted; /* its content is known to be damaged */
 };
 

@@ -39,7 +39,7 @@ static void encode(struct buf *out, const struct card *card)
 	buf_add_byte(out, kept->state);
 	put_terminated(out, card->path);
 	put_terminated(out, card->title);
-	put_terminated(out, card->aliases);
+	put_terminated(out, card->about);
 	put_terminated(out, card->tags);
 	put_terminated(out, card->labels);
 	put_terminated(out, kept->bucket);
@@ -66,7 +66,7 @@ static bool decode(struct reader *in, struct card *card)
 	card->title_hash = load_u32(at + 92);
 	card->path = get_terminated(in, in->left);
 	card->title = get_terminated(in, in->left);
-	card->aliases = get_terminated(in, in->left);
+	card->about = get_terminated(in, in->left);
 	card->tags = get_terminated(in, in->left);
 	card->labels = get_terminated(in, in->left);
 	card->kept.bucket = get_terminated(in, in->left);

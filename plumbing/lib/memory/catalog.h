@@ -35,6 +35,7 @@ enum kept_state {
 	KEPT_NOTHING,
 	KEPT_HERE,
 	KEPT_ELSEWHERE, /* while the setting `vault` named another folder */
+	KEPT_FOREIGN,	/* only on another machine */
 	KEPT_DELETED,
 };
 
@@ -49,7 +50,7 @@ struct kept_half {
 /* No string is NULL. Those of a note outlast its file, and are empty for other files. */
 struct card {
 	const char *path, *title;
-	const char *aliases, *tags, *labels; /* lists */
+	const char *about, *tags, *labels; /* lists */
 	uint64_t path_hash;
 	uint32_t title_hash; /* of the folded title */
 	struct seen_half seen;
@@ -71,6 +72,11 @@ static inline bool card_is_unrecorded(const struct card *card)
 	return card_has_file(card) &&
 	       (card->kept.state != KEPT_HERE ||
 		!fingerprint_equal(&card->seen.content, &card->kept.content));
+}
+
+static inline bool card_is_foreign(const struct card *card)
+{
+	return card->seen.state == SEEN_NOTHING && card->kept.state == KEPT_FOREIGN;
 }
 
 static inline bool card_is_lost(const struct card *card)

@@ -4,6 +4,7 @@
 #include "base/tempfile.h"
 #include "base/wire.h"
 #include "memory/text.h"
+#include "memory/vault.h"
 
 #include <unistd.h>
 #include <zlib.h>
@@ -91,15 +92,19 @@ int journal_read(struct journal *journal, const struct journal_reader *reader, s
 	struct stat info = { 0 };
 	uint64_t birth = fd < 0 || fstat(fd, &info) ? 0 : read_birth(journal, fd);
 	uint64_t size = birth ? (uint64_t)info.st_size : 0;
+	int64_t changed = stamp_of(&info).changed;
 
 	if (birth != journal->birth || size < journal->end) {
 		reader->restart(reader->context);
+		journal->junk_end = 0;
 		journal->birth = birth;
 		journal->end = birth ? BIRTH_SIZE + journal->head.len : 0;
 	}
-	if (size > journal->end)
+	if (size > journal->end && (size != journal->junk_end || changed != journal->junk_time))
 		result =
 			read_frames(journal, fd, (size_t)(size - journal->end), reader, arena, err);
+	journal->junk_end = !result && size > journal->end ? size : 0;
+	journal->junk_time = changed;
 	close_fd(&fd);
 	return result;
 }

@@ -15,6 +15,10 @@ struct journal {
 	/* Zeroed at first. */
 	uint64_t birth; /* tells one file from the next at the same path */
 	uint64_t end;	/* of what has been read */
+
+	/* The file's size and time when it last ended in no frame, which is not read twice. */
+	uint64_t junk_end;
+	int64_t junk_time;
 };
 
 /*

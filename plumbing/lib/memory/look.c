@@ -52,10 +52,10 @@ static int read_note(struct looker *looker, int fd, struct card *card, struct er
 	card->seen.version = note->version;
 	card->title_hash = title_hash_of(buf_span(&note->title));
 	card->title = arena_copy(&looker->arena, buf_span(&note->title));
-	card->aliases = arena_copy(&looker->arena, buf_span(&note->aliases));
+	card->about = arena_copy(&looker->arena, buf_span(&note->about));
 	card->tags = arena_copy(&looker->arena, buf_span(&note->tags));
 	card->labels = arena_copy(&looker->arena, buf_span(&note->labels));
-	return card->title && card->aliases && card->tags && card->labels ? 0 : fail_memory(err);
+	return card->title && card->about && card->tags && card->labels ? 0 : fail_memory(err);
 }
 
 static int read_file(struct looker *looker, int vault, struct card *card, struct error *err)

@@ -10,6 +10,7 @@
 
 /* More would make each note cost its square, and are no longer anybody's tags. */
 #define TAGS_MAX (4 * KIB)
+#define ABOUT_MAX (2 * KIB)
 
 static void end_item(struct buf *list, size_t start)
 {
@@ -154,12 +155,28 @@ static void read_inline_tags(struct buf *tags, struct span body)
 	}
 }
 
+static void read_about(struct buf *about, const struct field *field)
+{
+	static const char *const bookkeeping[] = { "created", "updated",    "modified", "date",
+						   "type",    "confidence", "polarity", "sources",
+						   "id",      "cssclasses" };
+
+	for (size_t i = 0; i < COUNT_OF(bookkeeping); i++)
+		if (field_is(field, bookkeeping[i]))
+			return;
+	if (about->len >= ABOUT_MAX)
+		return;
+	field_values(field, about);
+	if (about->len > ABOUT_MAX) {
+		about->len = text_clip(buf_span(about), ABOUT_MAX).len;
+		buf_add_byte(about, '\n');
+	}
+}
+
 static void read_field(struct note *note, const struct field *field)
 {
 	if (field_is(field, "title"))
 		read_title(&note->title, field);
-	else if (field_is(field, "aliases"))
-		field_values(field, &note->aliases);
 	else if (field_is(field, "tags"))
 		read_list(&note->tags, field, ", []\"", tag_add);
 	else if (field_is(field, "labels"))
@@ -168,6 +185,8 @@ static void read_field(struct note *note, const struct field *field)
 		note->version = read_digits(field->value, 8);
 	else if (field_is(field, "expires_at"))
 		note->last_day = read_digits(field->value, 8);
+	else if (field->key.len)
+		read_about(&note->about, field);
 }
 
 int note_parse(struct note *note, struct span text, const char *path, struct error *err)
@@ -175,7 +194,7 @@ int note_parse(struct note *note, struct span text, const char *path, struct err
 	struct field field;
 
 	note->layout = layout_of(text);
-	note->title.len = note->aliases.len = note->tags.len = note->labels.len = 0;
+	note->title.len = note->about.len = note->tags.len = note->labels.len = 0;
 	note->version = note->last_day = 0;
 	for (struct span rest = note->layout.fields; field_take(&rest, &field);)
 		read_field(note, &field);
@@ -185,7 +204,7 @@ int note_parse(struct note *note, struct span text, const char *path, struct err
 	if (!note->named)
 		text_add_normal(&note->title, path_stem(path), false);
 	read_inline_tags(&note->tags, note->layout.body);
-	if (note->title.failed || note->aliases.failed || note->tags.failed || note->labels.failed)
+	if (note->title.failed || note->about.failed || note->tags.failed || note->labels.failed)
 		return fail_memory(err);
 	return 0;
 }
@@ -193,7 +212,7 @@ int note_parse(struct note *note, struct span text, const char *path, struct err
 void note_release(struct note *note)
 {
 	buf_release(&note->title);
-	buf_release(&note->aliases);
+	buf_release(&note->about);
 	buf_release(&note->tags);
 	buf_release(&note->labels);
 }

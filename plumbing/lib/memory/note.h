@@ -11,7 +11,7 @@
 struct note {
 	struct layout layout; /* borrows the text */
 	struct buf title;     /* one line; the file's stem if the header has none */
-	struct buf aliases;   /* a list */
+	struct buf about;     /* a list of what else the header says, such as aliases */
 	struct buf tags;      /* a list, from the header and the body, as tag_add() gives them */
 	struct buf labels;    /* a list, as label_add() gives them */
 	uint32_t version;     /* as the header has it, or 0 */

@@ -2,8 +2,8 @@
 
 #include "access/machine-key.h"
 #include "base/human.h"
+#include "memory/path.h"
 #include "memory/reconcile.h"
-#include "memory/text.h"
 
 #include <errno.h>
 #include <string.h>
@@ -27,6 +27,27 @@ static int locate(struct notebook *notebook, struct error *err)
 	return 0;
 }
 
+/* Recording them would change them, without end. */
+static int refuse_own_files(struct notebook *notebook, struct error *err)
+{
+	struct buf repository = { 0 };
+	int result = profile_folder(notebook->profile, "repository", DEFAULT_REPOSITORY,
+				    &repository, err);
+	const char *own[] = { notebook->profile->path, buf_string(&repository) };
+
+	for (size_t i = 0; !result && i < COUNT_OF(own); i++) {
+		const char *below = path_below(own[i], buf_string(&notebook->path));
+
+		if (below && (!*below || path_is_valid(below)))
+			result = fail(
+				err, ERROR_USAGE,
+				"the vault holds ark's own folder %s; change the setting vault",
+				own[i]);
+	}
+	buf_release(&repository);
+	return result;
+}
+
 static int read_max_results(struct notebook *notebook, struct error *err)
 {
 	uint64_t count;
@@ -46,7 +67,8 @@ int notebook_open(struct notebook *notebook, struct profile *profile, const char
 				   .lock = -1, .birkin_lock = -1 };
 	if (!machine_key_exists(profile))
 		return fail(err, ERROR_MISSING, "there is no repository yet; run 'ark init'");
-	if (locate(notebook, err) || read_max_results(notebook, err))
+	if (locate(notebook, err) || refuse_own_files(notebook, err) ||
+	    read_max_results(notebook, err))
 		return -1;
 	memcpy(notebook->head + 8, &notebook->place, sizeof(notebook->place));
 	notebook->catalog.journal =
@@ -135,6 +157,12 @@ static int lock_out_birkin(struct notebook *notebook, struct error *err)
 void notebook_end(struct notebook *notebook)
 {
 	annals_rest(notebook->annals);
+	/* Recording has failed, and a store that has lost a write stays unusable until it is
+	 * reopened. */
+	if (!notebook->catalog.bookmark.len) {
+		annals_close(notebook->annals);
+		notebook->annals = NULL;
+	}
 	close_fd(&notebook->birkin_lock);
 	close_fd(&notebook->lock);
 }

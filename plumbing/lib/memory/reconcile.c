@@ -83,7 +83,7 @@ static int store(const struct pass *pass, struct revision *revision, const char 
 	revision->tick = notebook->catalog.tick + 1;
 	if (annals_add(notebook->annals, bucket, revision, fd, err))
 		return -1;
-	return revision_apply(revision, bucket, &notebook->place, &notebook->catalog, err);
+	return revision_apply(revision, bucket, KEPT_HERE, &notebook->catalog, err);
 }
 
 static int record_deletion(const struct pass *pass, size_t index, struct error *err)
@@ -160,6 +160,17 @@ static int record_change(const struct pass *pass, const struct change *change, s
 	return failed ? -1 : 0;
 }
 
+/* A change in a bucket that this machine may only read must not hold up the others. */
+static bool may_record(struct notebook *notebook, const char *bucket)
+{
+	struct error refusal;
+
+	if (!annals_check_write(notebook->annals, bucket, &refusal))
+		return true;
+	notebook->unrecorded = refusal;
+	return false;
+}
+
 static int record_all(const struct pass *pass, const struct changes *changes, struct error *err)
 {
 	struct notebook *notebook = pass->notebook;
@@ -169,14 +180,20 @@ static int record_all(const struct pass *pass, const struct changes *changes, st
 
 	if (held && alarm_raise(notebook, err))
 		return -1;
-	for (size_t i = 0; i < changes->written.len; i++)
-		if (record_change(pass, &changes->written.at[i], err))
+	for (size_t i = 0; i < changes->written.len; i++) {
+		const char *path = notebook->catalog.cards.at[changes->written.at[i].card].path;
+
+		if (may_record(notebook, bucket_holding(&notebook->buckets, path)) &&
+		    record_change(pass, &changes->written.at[i], err))
 			return -1;
-	for (size_t i = 0; i < changes->gone.len; i++)
-		if ((!held ||
-		     is_intended(pass, &notebook->catalog.cards.at[changes->gone.at[i]])) &&
+	}
+	for (size_t i = 0; i < changes->gone.len; i++) {
+		const struct card *card = &notebook->catalog.cards.at[changes->gone.at[i]];
+
+		if ((!held || is_intended(pass, card)) && may_record(notebook, card->kept.bucket) &&
 		    record_deletion(pass, changes->gone.at[i], err))
 			return -1;
+	}
 	if (annals_commit(notebook->annals, err))
 		return -1;
 	return annals_bookmark(notebook->annals, &notebook->catalog.bookmark, err);

@@ -45,6 +45,31 @@ static int forget_kept(struct catalog *catalog, struct error *err)
 	return 0;
 }
 
+static int apply_steps(struct notebook *notebook, const struct chronicle *chronicle, bool own,
+		       struct error *err)
+{
+	for (size_t i = 0; i < chronicle->steps.len; i++) {
+		const struct step *step = &chronicle->steps.at[i];
+		struct revision revision = step->revision;
+		enum kept_state state = fingerprint_equal(&revision.place, &notebook->place)
+						? KEPT_HERE
+						: KEPT_ELSEWHERE;
+
+		/* The vault's copy then counts as a change, and storing it heals the damage. */
+		if (step->is_doubted)
+			revision.content = (struct fingerprint){ 0 };
+		if (step->is_own == own &&
+		    revision_apply(&revision, step->bucket, own ? state : KEPT_FOREIGN,
+				   &notebook->catalog, err))
+			return -1;
+	}
+	return 0;
+}
+
+/*
+ * This vault is compared with what this machine recorded of it. Otherwise the notes of another
+ * machine would look deleted here, and its edits undone.
+ */
 static int replay(struct notebook *notebook, struct error *err)
 {
 	struct chronicle chronicle = { 0 };
@@ -52,16 +77,9 @@ static int replay(struct notebook *notebook, struct error *err)
 	notebook->catalog.bookmark.len = 0;
 
 	bool failed = annals_read(notebook->annals, NULL, &chronicle, err) ||
-		      forget_kept(&notebook->catalog, err);
-	for (size_t i = 0; !failed && i < chronicle.steps.len; i++) {
-		struct step *step = &chronicle.steps.at[i];
-
-		/* The vault's copy then counts as a change, and storing it heals the damage. */
-		if (step->is_doubted)
-			step->revision.content = (struct fingerprint){ 0 };
-		failed = revision_apply(&step->revision, step->bucket, &notebook->place,
-					&notebook->catalog, err);
-	}
+		      forget_kept(&notebook->catalog, err) ||
+		      apply_steps(notebook, &chronicle, false, err) ||
+		      apply_steps(notebook, &chronicle, true, err);
 	chronicle_release(&chronicle);
 	return failed ? -1 : 0;
 }

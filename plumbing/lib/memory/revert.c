@@ -214,7 +214,8 @@ static int put_back_lost(struct notebook *notebook, struct suspects *touched, st
 		const struct step *step = &chronicle.steps.at[i];
 		struct card card = catalog_get(&notebook->catalog, step->revision.path);
 
-		if (card_is_lost(&card) && revision_has_content(&step->revision) &&
+		if ((card_is_lost(&card) || card_is_foreign(&card)) &&
+		    revision_has_content(&step->revision) &&
 		    fingerprint_equal(&step->revision.content, &card.kept.content) &&
 		    !vault_has(notebook->vault, card.path))
 			failed = put_back(notebook, card.path, step, touched, err);
@@ -228,7 +229,7 @@ int notes_recover(struct notebook *notebook, size_t *count, struct error *err)
 	struct suspects touched = { 0 };
 	bool failed = notebook_begin(notebook, err);
 
-	if (!failed && notebook->lost) {
+	if (!failed) {
 		notebook->lost = 0;
 		failed = notebook_make_vault(notebook, err) ||
 			 put_back_lost(notebook, &touched, err) ||

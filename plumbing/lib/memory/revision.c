@@ -104,18 +104,16 @@ static int count_for_owner(const struct revision *revision, struct catalog *cata
 	return catalog_put(catalog, &card, err);
 }
 
-int revision_apply(const struct revision *revision, const char *bucket,
-		   const struct fingerprint *place, struct catalog *catalog, struct error *err)
+int revision_apply(const struct revision *revision, const char *bucket, enum kept_state state,
+		   struct catalog *catalog, struct error *err)
 {
 	if (*revision->from && leave_path(revision, catalog, err))
 		return -1;
 
 	struct card card = catalog_get(catalog, revision->path);
 	card.kept = (struct kept_half){ revision->id, revision->content, bucket, revision->version,
-					KEPT_DELETED };
-	if (revision_has_content(revision))
-		card.kept.state =
-			fingerprint_equal(&revision->place, place) ? KEPT_HERE : KEPT_ELSEWHERE;
+					(uint8_t)(revision_has_content(revision) ? state
+										 : KEPT_DELETED) };
 	if (!card_has_file(&card)) {
 		card.title = revision->title;
 		card.title_hash = title_hash_of(span_of_string(card.title));

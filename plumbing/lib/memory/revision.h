@@ -45,9 +45,10 @@ void revision_encode(struct buf *out, const struct revision *revision);
 int revision_decode(struct revision *revision, struct span bytes, struct arena *arena,
 		    struct error *err);
 
-/* Updates the `kept` halves of the cards that a revision in `bucket` is about. */
-int revision_apply(const struct revision *revision, const char *bucket,
-		   const struct fingerprint *place, struct catalog *catalog, struct error *err);
+/* Updates the cards that a revision in `bucket` is about. Unless it deletes, its own gets `state`.
+ */
+int revision_apply(const struct revision *revision, const char *bucket, enum kept_state state,
+		   struct catalog *catalog, struct error *err);
 
 /* The card of the note that an attachment's path lies beside, or NULL. */
 const struct card *attachment_owner(const struct catalog *catalog, const char *path);

@@ -37,7 +37,7 @@ void card_add_heading(const struct card *card, struct buf *out)
 {
 	buf_add_string(out, card->title);
 	buf_add_byte(out, '\n');
-	buf_add_string(out, card->aliases);
+	buf_add_string(out, card->about);
 	buf_add_string(out, card->tags);
 }
 

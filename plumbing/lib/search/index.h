@@ -48,7 +48,7 @@ static inline uint64_t card_content_key(const struct card *card)
 	return load_u64(card->seen.content.bytes);
 }
 
-/* Adds the text that is searched along with each part: title, aliases and tags. */
+/* Adds the text that is searched along with each part: the title, `about` and the tags. */
 void card_add_heading(const struct card *card, struct buf *out);
 
 /* Takes at most `most` bytes, up to the end of a paragraph, line, sentence or word if it can. */
