@@ -7,7 +7,7 @@
 #include <sys/types.h>
 
 /* Larger files are only said to differ, as binary ones are. */
-#define DIFF_MAX_SIZE (256 * MIB)
+#define DIFF_MAX_SIZE (64 * MIB)
 
 struct diff_side {
 	const char *name; /* NULL if the file is not there */

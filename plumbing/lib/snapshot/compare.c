@@ -1,0 +1,127 @@
+#include "snapshot/compare.h"
+
+#include "base/diff.h"
+#include "base/file.h"
+#include "base/path.h"
+
+static bool is_folder(const struct entry *entry)
+{
+	return entry && entry->type == ENTRY_FOLDER;
+}
+
+static bool is_hidden(const struct comparison *comparison, const char *path)
+{
+	return snapshots_is_erased(comparison->snapshots, comparison->home, path) ||
+	       (comparison->new_home &&
+		snapshots_is_erased(comparison->snapshots, comparison->new_home, path));
+}
+
+static int report(const struct comparison *comparison, const char *path, const struct entry *old,
+		  const struct entry *new, struct error *err)
+{
+	struct difference difference = { path, entry_change(old, new), old, new };
+
+	if (difference.change <= CHANGE_TIME)
+		return 0;
+	if (difference.change == CHANGE_ADDED)
+		difference.old = NULL;
+
+	const struct entry *either = new ? new : old;
+	if (is_folder(either) && difference.change != CHANGE_METADATA && (either->files || !*path))
+		return 0;
+	return comparison->visit(comparison->context, &difference, err);
+}
+
+static int visit_pair(void *context, const char *path, const struct entry *old,
+		      const struct entry *new, struct error *err)
+{
+	const struct comparison *comparison = context;
+
+	if (is_hidden(comparison, path))
+		return TREE_SKIP;
+	if (entry_change(old, new) == CHANGE_CONTENT && is_folder(old) != is_folder(new))
+		return report(comparison, path, old, NULL, err)
+			       ? -1
+			       : report(comparison, path, NULL, new, err);
+	return report(comparison, path, old, new, err);
+}
+
+int compare_trees(const struct comparison *comparison, struct error *err)
+{
+	struct object_reader *reader = comparison->snapshots->reader;
+	struct comparison context = *comparison;
+	struct manifest holders[2] = { 0 };
+	const struct entry *old, *new;
+
+	if (is_hidden(comparison, comparison->path))
+		return fail(err, ERROR_MISSING, "%s was erased from all snapshots",
+			    comparison->path);
+
+	bool failed = tree_lookup(reader, comparison->old_root, comparison->path, &holders[0], &old,
+				  err) ||
+		      tree_lookup(reader, comparison->new_root, comparison->path, &holders[1], &new,
+				  err) ||
+		      tree_diff(reader, comparison->path, old, new, visit_pair, &context, err);
+	manifest_release(&holders[0]);
+	manifest_release(&holders[1]);
+	return failed ? -1 : 0;
+}
+
+static int load_live(struct descent *live, const char *path, struct buf *out, struct error *err)
+{
+	int folder = descent_open_parent(live, path);
+	int fd = folder < 0 ? -1 : openat(folder, path_last(path), OPEN_READING | O_NOFOLLOW);
+	int result = fd < 0 ? fail_errno(err, "cannot open it")
+			    : fd_load(fd, "it", DIFF_MAX_SIZE, out, err);
+
+	close_fd(&fd);
+	return result;
+}
+
+static bool is_file(const struct entry *entry)
+{
+	return entry && entry->type == ENTRY_FILE;
+}
+
+static bool is_opaque(const struct entry *entry)
+{
+	return is_file(entry) &&
+	       (entry->content.size > DIFF_MAX_SIZE || entry->flags & ENTRY_DATABASE);
+}
+
+static struct diff_side side_of(const char *path, const struct entry *entry, const struct buf *text)
+{
+	if (!entry)
+		return (struct diff_side){ 0 };
+	if (entry->type == ENTRY_SYMLINK)
+		return (struct diff_side){ path, S_IFLNK, span_of_string(entry->target), false };
+	return (struct diff_side){ path, entry->mode, buf_span(text), false };
+}
+
+int difference_patch(struct buf *out, const struct difference *difference,
+		     struct object_reader *reader, struct descent *live, struct error *err)
+{
+	const struct entry *old = difference->old, *new = difference->new;
+	bool differs = difference->change != CHANGE_METADATA;
+	bool opaque = differs && (is_opaque(old) || is_opaque(new));
+	struct buf old_text = { 0 }, new_text = { 0 };
+	int result = 0;
+
+	if (is_folder(old) || is_folder(new))
+		return 0;
+	if (differs && !opaque && is_file(old))
+		result = content_load(reader, &old->content, DIFF_MAX_SIZE, &old_text, err);
+	if (differs && !opaque && is_file(new) && !result)
+		result = live ? load_live(live, difference->path, &new_text, err)
+			      : content_load(reader, &new->content, DIFF_MAX_SIZE, &new_text, err);
+
+	struct diff_side before = side_of(difference->path, old, &old_text);
+	struct diff_side after = side_of(difference->path, new, &new_text);
+	before.opaque = opaque && is_file(old);
+	after.opaque = opaque && is_file(new);
+	if (!result)
+		result = diff_sides(out, &before, &after, err);
+	buf_release(&old_text);
+	buf_release(&new_text);
+	return result ? fail_context(err, "%s", difference->path) : 0;
+}
