@@ -62,7 +62,7 @@ bool is_private_key(struct span head)
 	return is_private_armour(head);
 }
 
-static bool has_keynote_name(const char *path)
+bool has_keynote_name(const char *path)
 {
 	const char *dot = strrchr(path, '.');
 
@@ -70,9 +70,9 @@ static bool has_keynote_name(const char *path)
 	       span_equal_folded(span_of_string(dot), span_of_string(".key"));
 }
 
-bool is_keynote_file(const char *name, struct span head)
+bool is_zip(struct span head)
 {
-	return has_keynote_name(name) && span_starts_with(head, ZIP_MAGIC);
+	return span_starts_with(head, ZIP_MAGIC);
 }
 
 bool is_keynote_document(int dir_fd, const char *name, bool is_dir)
@@ -88,5 +88,5 @@ bool is_keynote_document(int dir_fd, const char *name, bool is_dir)
 	int fd = openat(dir_fd, name, OPEN_READING | O_NOFOLLOW);
 	ssize_t got = fd < 0 ? -1 : read_fully(fd, head, sizeof(head));
 	close_fd(&fd);
-	return got > 0 && is_keynote_file(name, span_of(head, (size_t)got));
+	return got > 0 && is_zip(span_of(head, (size_t)got));
 }

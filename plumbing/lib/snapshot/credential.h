@@ -13,7 +13,8 @@ bool is_private_key(struct span head);
 /* Whether something called NAME.key is a folder or a zip file, which no key is. */
 bool is_keynote_document(int dir_fd, const char *name, bool is_dir);
 
-/* The same for a file whose first bytes are at hand. */
-bool is_keynote_file(const char *name, struct span head);
+/* The two halves of that question. */
+bool has_keynote_name(const char *path);
+bool is_zip(struct span head);
 
 #endif

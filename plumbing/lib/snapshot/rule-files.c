@@ -153,37 +153,38 @@ static bool is_same_folder(const char *home_dir, const char *folder, const char 
 	       !stat(home_dir, &home) && home.st_dev == other.st_dev && home.st_ino == other.st_ino;
 }
 
-static bool has_variable(const char *home_dir, const char *variable)
+static bool has_variable(const struct candidate *home, const char *variable)
 {
-	return is_same_folder(home_dir, getenv(variable), ".");
+	return is_same_folder(home->folder, getenv(variable), ".");
 }
 
 /* By its own name, or as the target of a link of that name in HOME. */
-static bool has_folder_name(const char *home_dir, const char *name)
+static bool has_folder_name(const struct candidate *home, const char *name)
 {
-	struct span path = span_of_string(home_dir);
+	struct span path = span_of_string(home->folder);
 	size_t len = strlen(name);
 
 	while (span_ends_with(path, "/"))
 		path.len--;
 	if (span_ends_with(path, name) && (path.len == len || path.data[path.len - len - 1] == '/'))
 		return true;
-	return is_same_folder(home_dir, getenv("HOME"), name);
+	return is_same_folder(home->folder, getenv("HOME"), name);
 }
 
-static bool has_markers(const char *home_dir, const char *names)
+static bool has_markers(const struct candidate *home, const char *names)
 {
 	struct stat st;
 
 	for (size_t len; (len = strcspn(names, " \t")); names += len + strspn(names + len, " \t"))
-		if (!stat_in(home_dir, span_of(names, len), &st))
+		if (home->folder ? !stat_in(home->folder, span_of(names, len), &st)
+				 : !home->has_name(home->context, span_of(names, len)))
 			return false;
 	return !*names;
 }
 
 static const char *find_by(const struct rule_files *files, const char *key,
-			   bool (*holds)(const char *home_dir, const char *value),
-			   const char *home_dir)
+			   bool (*holds)(const struct candidate *home, const char *value),
+			   const struct candidate *home)
 {
 	for (size_t i = files->list.len; i--;) {
 		const struct rule_file *file = &files->list.at[i];
@@ -192,20 +193,20 @@ static const char *find_by(const struct rule_files *files, const char *key,
 			const struct setting *rule = &file->config.settings.at[j];
 
 			if (!strcmp(rule->key, key) && rule_file_is_agent(file) &&
-			    holds(home_dir, rule->value))
+			    holds(home, rule->value))
 				return file->name;
 		}
 	}
 	return NULL;
 }
 
-const char *rule_files_recognise(const struct rule_files *files, const char *home_dir)
+const char *rule_files_recognise(const struct rule_files *files, const struct candidate *home)
 {
-	const char *agent = find_by(files, "variable", has_variable, home_dir);
+	const char *agent = home->folder ? find_by(files, "variable", has_variable, home) : NULL;
 
-	if (!agent)
-		agent = find_by(files, "folder", has_folder_name, home_dir);
-	return agent ? agent : find_by(files, "marker", has_markers, home_dir);
+	if (!agent && home->folder)
+		agent = find_by(files, "folder", has_folder_name, home);
+	return agent ? agent : find_by(files, "marker", has_markers, home);
 }
 
 void rule_files_release(struct rule_files *files)

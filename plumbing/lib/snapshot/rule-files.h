@@ -30,8 +30,18 @@ int rule_files_load(struct rule_files *files, const char *profile_dir, struct er
 
 bool rule_file_is_agent(const struct rule_file *file);
 
+/* Whether a home has this name at its top. A folder's ends in a slash. */
+typedef bool name_test(const void *context, struct span name);
+
+/* A home on disk; or with no folder, one that is known only by the names in it. */
+struct candidate {
+	const char *folder;
+	name_test *has_name;
+	const void *context;
+};
+
 /* The name of the agent whose home this is, or NULL. */
-const char *rule_files_recognise(const struct rule_files *files, const char *home_dir);
+const char *rule_files_recognise(const struct rule_files *files, const struct candidate *home);
 
 void rule_files_release(struct rule_files *files);
 

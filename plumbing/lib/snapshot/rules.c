@@ -163,7 +163,7 @@ static int choose_agent(struct rules *rules, const char *agent, struct error *er
 		    agent);
 }
 
-static int load(struct rules **out, const char *profile_dir, const char *home_dir,
+static int load(struct rules **out, const char *profile_dir, const struct candidate *home,
 		const char *agent, struct error *err)
 {
 	struct rules *rules = calloc(1, sizeof(*rules));
@@ -175,8 +175,8 @@ static int load(struct rules **out, const char *profile_dir, const char *home_di
 	if (rule_files_load(&rules->files, profile_dir, err) ||
 	    (agent && choose_agent(rules, agent, err)))
 		goto done;
-	if (home_dir)
-		rules->agent = rule_files_recognise(&rules->files, home_dir);
+	if (home)
+		rules->agent = rule_files_recognise(&rules->files, home);
 	if (find_places(rules, &places, err) || add_files(rules, &places, err) ||
 	    find_roots(rules, err))
 		goto done;
@@ -190,7 +190,14 @@ done:
 
 int rules_load(struct rules **out, const char *profile_dir, const char *home_dir, struct error *err)
 {
-	return load(out, profile_dir, home_dir, NULL, err);
+	return load(out, profile_dir, home_dir ? &(struct candidate){ .folder = home_dir } : NULL,
+		    NULL, err);
+}
+
+int rules_load_by_names(struct rules **out, const char *profile_dir, name_test *has_name,
+			const void *context, struct error *err)
+{
+	return load(out, profile_dir, &(struct candidate){ NULL, has_name, context }, NULL, err);
 }
 
 int rules_load_agent(struct rules **out, const char *profile_dir, const char *agent,

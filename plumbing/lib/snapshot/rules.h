@@ -21,6 +21,10 @@ struct rules;
 int rules_load(struct rules **out, const char *profile_dir, const char *home_dir,
 	       struct error *err);
 
+/* The rules for a home that is not on disk, such as an archive. */
+int rules_load_by_names(struct rules **out, const char *profile_dir, name_test *has_name,
+			const void *context, struct error *err);
+
 /* The rules for an agent by name, or for no agent if NULL. An unknown one is ERROR_MISSING. */
 int rules_load_agent(struct rules **out, const char *profile_dir, const char *agent,
 		     struct error *err);
