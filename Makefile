@@ -10,8 +10,8 @@ FUZZ_SECONDS ?= 30
 PACKAGES = build-essential pkg-config scdoc libsodium-dev libargon2-dev zlib1g-dev libzstd-dev \
 	libjansson-dev libsqlite3-dev libutf8proc-dev libinih-dev libarchive-dev libstemmer-dev \
 	libcurl4-openssl-dev libyaml-dev sharness perl attr git jq man-db patch sqlite3 zip
-CHECK_PACKAGES = clang clang-format clang-tidy libclang-rt-dev shellcheck
-BENCH_PACKAGES = borgbackup git hyperfine jq linux-source-6.1 sqlite3 time xz-utils
+CHECK_PACKAGES = clang clang-format clang-tidy libclang-rt-dev python3-venv shellcheck
+BENCH_PACKAGES = borgbackup git hyperfine jq linux-source-6.1 python3-venv ripgrep sqlite3 time xz-utils
 
 LIBRARIES = libsodium libargon2 zlib libzstd jansson sqlite3 libutf8proc yaml-0.1 inih libarchive libcurl
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes -Wvla -Wundef \
@@ -35,13 +35,13 @@ UNITS := $(addprefix $(BUILD)/t/unit/,$(call names,t/unit/*.c))
 HELPERS := $(addprefix $(BUILD)/t/helper/,$(call names,t/helper/*.c) faults.so)
 FUZZERS := $(call names,t/fuzz/*.c)
 T = $(UNITS) $(wildcard t/t[0-9]*.sh)
-THREADED_TESTS = $(wildcard t/t1*.sh)
+THREADED_TESTS = $(wildcard t/t1*.sh t/t4100-*.sh)
 
 # In `make setup test`, nothing may start, or ask pkg-config, before the packages are there.
 SETUP := $(filter setup setup-checks,$(MAKECMDGOALS))
 
 .PHONY: all setup setup-checks install demo test-programs test test-long test-asan test-tsan \
-	fuzz lint format bench clean
+	test-peers fuzz lint format bench clean
 .SECONDARY:
 .SECONDEXPANSION:
 .DELETE_ON_ERROR:
@@ -107,6 +107,14 @@ test: test-programs
 
 test-long: export ARK_TEST_LONG = 1
 test-long: test
+
+# Against other people's programs and a real embedding model, which it downloads.
+test-peers: test-programs $(BUILD)/python/installed
+	@ARK_TEST_MODEL=$$($(BUILD)/python/bin/python t/recall/fetch-model.py) && export ARK_TEST_MODEL && \
+		ARK_TEST_PYTHON='$(abspath $(BUILD))/python/bin/python' $(MAKE) test T='$(wildcard t/peer-*.sh)'
+
+$(BUILD)/python/installed: t/recall/requirements.txt
+	python3 -m venv $(@D) && $(@D)/bin/pip install -q -r $< && touch $@
 
 sanitized = BUILD=$(BUILD)/$(1) CFLAGS='-O1 -g -fsanitize=$(2) -fno-sanitize-recover=all'
 

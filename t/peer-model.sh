@@ -3,7 +3,7 @@ test_description='meaning search with a real model (make test-peers)'
 . "$(dirname "$0")/test-lib.sh"
 . "$TEST_DIR/lib-notes.sh"
 
-"$ARK_TEST_PYTHON" "$TEST_DIR/recall/serve-model.py" port >server.log 2>&1 &
+"$ARK_TEST_PYTHON" "$TEST_DIR/recall/serve-model.py" "$ARK_TEST_MODEL" port >server.log 2>&1 &
 cleanup "kill $! 2>/dev/null || :"
 
 cat >paraphrases <<\EOF

@@ -1,7 +1,7 @@
-"""serve-model.py PORT-FILE [CACHE]: a real embedding model behind /v1/embeddings, on loopback.
+"""serve-model.py MODEL PORT-FILE [CACHE]: an embedding model behind /v1/embeddings, on loopback.
 
-The model is a small BERT with mean pooling, which needs no more than NumPy. Vectors are kept in
-CACHE, an SQLite file, so that a second evaluation is quick.
+MODEL is the folder that fetch-model.py prints. It is a small BERT with mean pooling, which needs
+no more than NumPy. Vectors are kept in CACHE, an SQLite file, so that a second evaluation is quick.
 """
 
 import json
@@ -11,18 +11,17 @@ import sys
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import numpy as np
-from huggingface_hub import hf_hub_download
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
-MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+MODEL, PORT_FILE, CACHE = (sys.argv + [":memory:"])[1:4]
 LAYERS, HEADS, MAX_TOKENS = 12, 12, 128
 
-weights = load_file(hf_hub_download(MODEL, "model.safetensors"))
-tokenizer = Tokenizer.from_file(hf_hub_download(MODEL, "tokenizer.json"))
+weights = load_file(os.path.join(MODEL, "model.safetensors"))
+tokenizer = Tokenizer.from_file(os.path.join(MODEL, "tokenizer.json"))
 tokenizer.no_padding()
 tokenizer.enable_truncation(MAX_TOKENS)
-cache = sqlite3.connect(sys.argv[2] if len(sys.argv) > 2 else ":memory:", isolation_level=None)
+cache = sqlite3.connect(CACHE, isolation_level=None)
 cache.executescript("pragma synchronous = off; create table if not exists v (t primary key, v)")
 
 
@@ -81,7 +80,7 @@ class Handler(BaseHTTPRequestHandler):
         for text, vector in zip(new, embed(new) if new else []):
             cache.execute("insert into v values (?, ?)", [text, vector.tobytes()])
         data = [{"index": i, "embedding": cached(text)} for i, text in enumerate(texts)]
-        reply = json.dumps({"object": "list", "model": MODEL, "data": data}).encode()
+        reply = json.dumps({"object": "list", "data": data}).encode()
         self.send_response(200)
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(reply)))
@@ -93,7 +92,7 @@ class Handler(BaseHTTPRequestHandler):
 
 
 server = HTTPServer(("127.0.0.1", 0), Handler)
-with open(sys.argv[1] + ".new", "w") as port_file:
+with open(PORT_FILE + ".new", "w") as port_file:
     print(server.server_port, file=port_file)
-os.rename(sys.argv[1] + ".new", sys.argv[1])
+os.rename(PORT_FILE + ".new", PORT_FILE)
 server.serve_forever()

@@ -107,7 +107,7 @@ static enum action action_of(const struct card *card, const struct card *origin)
 	return path_owner_len(card->path) ? ACTION_ATTACH : ACTION_EDIT;
 }
 
-static struct revision revision_of_change(const struct pass *pass, const struct change *change)
+static struct revision revision_of_change(const struct pass *pass, const struct difference *change)
 {
 	const struct catalog *catalog = &pass->notebook->catalog;
 	const struct card *card = &catalog->cards.at[change->card];
@@ -139,7 +139,8 @@ static bool leaves_home(const struct card *origin, const struct revision *revisi
 						   !note_id_equal(&origin->kept.id, &revision->id));
 }
 
-static int record_change(const struct pass *pass, const struct change *change, struct error *err)
+static int record_change(const struct pass *pass, const struct difference *change,
+			 struct error *err)
 {
 	const struct notebook *notebook = pass->notebook;
 	struct revision revision = revision_of_change(pass, change);
@@ -171,27 +172,27 @@ static bool may_record(struct notebook *notebook, const char *bucket)
 	return false;
 }
 
-static int record_all(const struct pass *pass, const struct changes *changes, struct error *err)
+static int record_all(const struct pass *pass, const struct drift *drift, struct error *err)
 {
 	struct notebook *notebook = pass->notebook;
-	bool held = changes->gone.len && !pass->intent->accepts_losses &&
-		    (notebook->vault < 0 || 2 * changes->notes_gone > changes->notes_before ||
+	bool held = drift->gone.len && !pass->intent->accepts_losses &&
+		    (notebook->vault < 0 || 2 * drift->notes_gone > drift->notes_before ||
 		     alarm_is_raised(notebook));
 
 	if (held && alarm_raise(notebook, err))
 		return -1;
-	for (size_t i = 0; i < changes->written.len; i++) {
-		const char *path = notebook->catalog.cards.at[changes->written.at[i].card].path;
+	for (size_t i = 0; i < drift->written.len; i++) {
+		const char *path = notebook->catalog.cards.at[drift->written.at[i].card].path;
 
 		if (may_record(notebook, bucket_holding(&notebook->buckets, path)) &&
-		    record_change(pass, &changes->written.at[i], err))
+		    record_change(pass, &drift->written.at[i], err))
 			return -1;
 	}
-	for (size_t i = 0; i < changes->gone.len; i++) {
-		const struct card *card = &notebook->catalog.cards.at[changes->gone.at[i]];
+	for (size_t i = 0; i < drift->gone.len; i++) {
+		const struct card *card = &notebook->catalog.cards.at[drift->gone.at[i]];
 
 		if ((!held || is_intended(pass, card)) && may_record(notebook, card->kept.bucket) &&
-		    record_deletion(pass, changes->gone.at[i], err))
+		    record_deletion(pass, drift->gone.at[i], err))
 			return -1;
 	}
 	if (annals_commit(notebook->annals, err))
@@ -199,8 +200,8 @@ static int record_all(const struct pass *pass, const struct changes *changes, st
 	return annals_bookmark(notebook->annals, &notebook->catalog.bookmark, err);
 }
 
-static int record(struct notebook *notebook, const struct intent *intent,
-		  const struct changes *changes, struct error *err)
+static int record(struct notebook *notebook, const struct intent *intent, const struct drift *drift,
+		  struct error *err)
 {
 	struct catalog *catalog = &notebook->catalog;
 	struct pass pass = { notebook, intent ? intent : &(struct intent){ 0 },
@@ -211,7 +212,7 @@ static int record(struct notebook *notebook, const struct intent *intent,
 	for (size_t i = 0; i < catalog->cards.len; i++)
 		pass.versions[i] = catalog->cards.at[i].kept.version;
 
-	int result = record_all(&pass, changes, err);
+	int result = record_all(&pass, drift, err);
 	if (result)
 		catalog->bookmark.len = 0;
 	free(pass.versions);
@@ -220,12 +221,12 @@ static int record(struct notebook *notebook, const struct intent *intent,
 
 int reconcile(struct notebook *notebook, const struct intent *intent, struct error *err)
 {
-	struct changes changes = { 0 };
-	bool failed = changes_find(&changes, notebook, intent, err) ||
-		      ((changes.written.len || changes.gone.len) &&
-		       record(notebook, intent, &changes, err));
+	struct drift drift = { 0 };
+	bool failed =
+		drift_find(&drift, notebook, intent, err) ||
+		((drift.written.len || drift.gone.len) && record(notebook, intent, &drift, err));
 
-	changes_release(&changes);
+	drift_release(&drift);
 	if (!failed)
 		alarm_review(notebook);
 	return failed ? -1 : 0;

@@ -28,20 +28,20 @@ void alarm_review(struct notebook *notebook);
 
 /* A difference to record. Its cards are indexes into the catalog. */
 #define NOWHERE SIZE_MAX
-struct change {
+struct difference {
 	size_t card;
 	size_t origin; /* the card whose history it continues, or NOWHERE */
 };
 
-struct changes {
-	ARRAY_OF(struct change) written; /* notes come before other files */
+struct drift {
+	ARRAY_OF(struct difference) written; /* notes come before other files */
 	ARRAY_OF(size_t) gone;
 	size_t notes_before, notes_gone;
 };
 
 /* Finds the differences, and which of them are two halves of a rename. */
-int changes_find(struct changes *changes, const struct notebook *notebook,
-		 const struct intent *intent, struct error *err);
-void changes_release(struct changes *changes);
+int drift_find(struct drift *drift, const struct notebook *notebook, const struct intent *intent,
+	       struct error *err);
+void drift_release(struct drift *drift);
 
 #endif

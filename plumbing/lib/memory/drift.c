@@ -25,7 +25,7 @@ static bool has_changed(const struct notebook *notebook, const struct card *card
 		strcmp(card->kept.bucket, bucket_holding(&notebook->buckets, card->path)) != 0);
 }
 
-static int collect(struct changes *changes, const struct notebook *notebook, bool notes,
+static int collect(struct drift *drift, const struct notebook *notebook, bool notes,
 		   struct error *err)
 {
 	for (size_t i = 0; i < notebook->catalog.cards.len; i++) {
@@ -34,10 +34,10 @@ static int collect(struct changes *changes, const struct notebook *notebook, boo
 
 		if ((!changed && !card_is_lost(card)) || path_is_note(card->path) != notes)
 			continue;
-		if (changed ? array_push(&changes->written,
-					 ((struct change){ i, card->kept.state ? i : NOWHERE }),
+		if (changed ? array_push(&drift->written,
+					 ((struct difference){ i, card->kept.state ? i : NOWHERE }),
 					 err)
-			    : array_push(&changes->gone, i, err))
+			    : array_push(&drift->gone, i, err))
 			return -1;
 	}
 	return 0;
@@ -65,7 +65,7 @@ static int compare_clues(const void *a, const void *b)
 }
 
 /* Of the clues with this key, those that are used up come first. Gives the next, or `count`. */
-static size_t first_unused(const struct changes *changes, const struct clue *clues, size_t count,
+static size_t first_unused(const struct drift *drift, const struct clue *clues, size_t count,
 			   uint64_t key)
 {
 	size_t low = 0, high = count;
@@ -74,7 +74,7 @@ static size_t first_unused(const struct changes *changes, const struct clue *clu
 		size_t middle = low + (high - low) / 2;
 
 		if (clues[middle].key < key ||
-		    (clues[middle].key == key && changes->gone.at[clues[middle].gone] == NOWHERE))
+		    (clues[middle].key == key && drift->gone.at[clues[middle].gone] == NOWHERE))
 			low = middle + 1;
 		else
 			high = middle;
@@ -82,91 +82,91 @@ static size_t first_unused(const struct changes *changes, const struct clue *clu
 	return low < count && clues[low].key == key ? low : count;
 }
 
-static bool is_newcomer(const struct catalog *catalog, const struct change *change)
+static bool is_newcomer(const struct catalog *catalog, const struct difference *change)
 {
 	return change->origin == NOWHERE ||
 	       (change->origin == change->card &&
 		catalog->cards.at[change->card].kept.state != KEPT_HERE);
 }
 
-static void pair_by(struct changes *changes, const struct catalog *catalog,
+static void pair_by(struct drift *drift, const struct catalog *catalog,
 		    enum resemblance resemblance, struct clue *clues)
 {
 	size_t count = 0;
 
-	for (size_t i = 0; i < changes->gone.len; i++)
-		if (changes->gone.at[i] != NOWHERE)
+	for (size_t i = 0; i < drift->gone.len; i++)
+		if (drift->gone.at[i] != NOWHERE)
 			clues[count++] = (struct clue){
-				key_of(&catalog->cards.at[changes->gone.at[i]], resemblance), i
+				key_of(&catalog->cards.at[drift->gone.at[i]], resemblance), i
 			};
 	qsort(clues, count, sizeof(*clues), compare_clues);
-	for (size_t i = 0; count && i < changes->written.len; i++) {
-		struct change *change = &changes->written.at[i];
+	for (size_t i = 0; count && i < drift->written.len; i++) {
+		struct difference *change = &drift->written.at[i];
 		uint64_t key = key_of(&catalog->cards.at[change->card], resemblance);
-		size_t at = first_unused(changes, clues, count, key);
+		size_t at = first_unused(drift, clues, count, key);
 
 		if (!key || at == count || !is_newcomer(catalog, change))
 			continue;
-		change->origin = changes->gone.at[clues[at].gone];
-		changes->gone.at[clues[at].gone] = NOWHERE;
+		change->origin = drift->gone.at[clues[at].gone];
+		drift->gone.at[clues[at].gone] = NOWHERE;
 	}
 }
 
 /* A command knows what it has moved, even if a twin has gone too. */
-static void pair_intended(struct changes *changes, const struct catalog *catalog,
+static void pair_intended(struct drift *drift, const struct catalog *catalog,
 			  const struct intent *intent)
 {
-	for (size_t i = 0; i < changes->gone.len; i++) {
-		if (strcmp(catalog->cards.at[changes->gone.at[i]].path, intent->from) != 0)
+	for (size_t i = 0; i < drift->gone.len; i++) {
+		if (strcmp(catalog->cards.at[drift->gone.at[i]].path, intent->from) != 0)
 			continue;
-		for (size_t j = 0; j < changes->written.len; j++) {
-			if (!strcmp(catalog->cards.at[changes->written.at[j].card].path,
+		for (size_t j = 0; j < drift->written.len; j++) {
+			if (!strcmp(catalog->cards.at[drift->written.at[j].card].path,
 				    intent->path)) {
-				changes->written.at[j].origin = changes->gone.at[i];
-				changes->gone.at[i] = NOWHERE;
+				drift->written.at[j].origin = drift->gone.at[i];
+				drift->gone.at[i] = NOWHERE;
 			}
 		}
 	}
 }
 
-static void count_notes(struct changes *changes, const struct catalog *catalog)
+static void count_notes(struct drift *drift, const struct catalog *catalog)
 {
 	size_t len = 0;
 
-	for (size_t i = 0; i < changes->gone.len; i++) {
-		size_t card = changes->gone.at[i];
+	for (size_t i = 0; i < drift->gone.len; i++) {
+		size_t card = drift->gone.at[i];
 
 		if (card == NOWHERE)
 			continue;
-		changes->gone.at[len++] = card;
-		changes->notes_gone += path_is_note(catalog->cards.at[card].path);
+		drift->gone.at[len++] = card;
+		drift->notes_gone += path_is_note(catalog->cards.at[card].path);
 	}
-	changes->gone.len = len;
-	for (size_t i = 0; changes->notes_gone && i < catalog->cards.len; i++)
-		changes->notes_before += catalog->cards.at[i].kept.state == KEPT_HERE &&
-					 path_is_note(catalog->cards.at[i].path);
+	drift->gone.len = len;
+	for (size_t i = 0; drift->notes_gone && i < catalog->cards.len; i++)
+		drift->notes_before += catalog->cards.at[i].kept.state == KEPT_HERE &&
+				       path_is_note(catalog->cards.at[i].path);
 }
 
-int changes_find(struct changes *changes, const struct notebook *notebook,
-		 const struct intent *intent, struct error *err)
+int drift_find(struct drift *drift, const struct notebook *notebook, const struct intent *intent,
+	       struct error *err)
 {
-	if (collect(changes, notebook, true, err) || collect(changes, notebook, false, err))
+	if (collect(drift, notebook, true, err) || collect(drift, notebook, false, err))
 		return -1;
 
-	struct clue *clues = calloc(changes->gone.len + 1, sizeof(*clues));
+	struct clue *clues = calloc(drift->gone.len + 1, sizeof(*clues));
 	if (!clues)
 		return fail_memory(err);
 	if (intent && intent->from)
-		pair_intended(changes, &notebook->catalog, intent);
+		pair_intended(drift, &notebook->catalog, intent);
 	for (enum resemblance resemblance = 0; resemblance < RESEMBLANCE_END; resemblance++)
-		pair_by(changes, &notebook->catalog, resemblance, clues);
+		pair_by(drift, &notebook->catalog, resemblance, clues);
 	free(clues);
-	count_notes(changes, &notebook->catalog);
+	count_notes(drift, &notebook->catalog);
 	return 0;
 }
 
-void changes_release(struct changes *changes)
+void drift_release(struct drift *drift)
 {
-	array_release(&changes->written);
-	array_release(&changes->gone);
+	array_release(&drift->written);
+	array_release(&drift->gone);
 }
