@@ -61,7 +61,7 @@ static void no_save_of_an_editor_is_lost(void)
 	if (!CHECK(!pthread_create(&editor, NULL, edit, NULL)))
 		return;
 	while (!editor_done && CHECK_OK(vault_load(vault, "note.md", &text, &err), &err)) {
-		struct fingerprint seen = fingerprint_of(buf_span(&text));
+		struct fingerprint seen = fingerprint_bytes(buf_span(&text));
 
 		note_survivor(buf_span(&text));
 		vault_write(vault, "note.md", &filling, &seen, &err);
@@ -78,7 +78,7 @@ static void only_what_was_seen_is_replaced(void)
 {
 	struct span one = span_of_string("one"), two = span_of_string("two");
 	struct filling first = filling_of_span(&one), second = filling_of_span(&two);
-	struct fingerprint other = fingerprint_of(two);
+	struct fingerprint other = fingerprint_bytes(two);
 	int vault = open(check_scratch(), OPEN_FOLDER);
 	struct buf text = { 0 };
 	struct error err;

@@ -47,7 +47,7 @@ static int store_content(struct annals *annals, struct writer *writer, struct re
 	if (!fstat(fd, &info) && (uint64_t)info.st_size < LARGE_CONTENT) {
 		if (fd_load(fd, revision->path, 16 * LARGE_CONTENT, &annals->scratch, err))
 			return -1;
-		revision->content = fingerprint_of(buf_span(&annals->scratch));
+		revision->content = fingerprint_bytes(buf_span(&annals->scratch));
 		return content_put(writer, 0, buf_span(&annals->scratch), content, err);
 	}
 	crypto_generichash_init(&file.state, NULL, 0, sizeof(revision->content));

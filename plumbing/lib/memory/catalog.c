@@ -14,7 +14,7 @@ bool card_load(int vault, const struct card *card, struct buf *text)
 	if (vault_load(vault, card->path, text, &ignored))
 		return false;
 
-	struct fingerprint content = fingerprint_of(buf_span(text));
+	struct fingerprint content = fingerprint_bytes(buf_span(text));
 	return fingerprint_equal(&content, &card->seen.content);
 }
 

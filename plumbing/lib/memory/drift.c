@@ -35,7 +35,7 @@ static int collect(struct drift *drift, const struct notebook *notebook, bool no
 		if ((!changed && !card_is_lost(card)) || path_is_note(card->path) != notes)
 			continue;
 		if (changed ? array_push(&drift->written,
-					 ((struct difference){ i, card->kept.state ? i : NOWHERE }),
+					 ((struct drifted){ i, card->kept.state ? i : NOWHERE }),
 					 err)
 			    : array_push(&drift->gone, i, err))
 			return -1;
@@ -82,7 +82,7 @@ static size_t first_unused(const struct drift *drift, const struct clue *clues, 
 	return low < count && clues[low].key == key ? low : count;
 }
 
-static bool is_newcomer(const struct catalog *catalog, const struct difference *change)
+static bool is_newcomer(const struct catalog *catalog, const struct drifted *change)
 {
 	return change->origin == NOWHERE ||
 	       (change->origin == change->card &&
@@ -101,7 +101,7 @@ static void pair_by(struct drift *drift, const struct catalog *catalog,
 			};
 	qsort(clues, count, sizeof(*clues), compare_clues);
 	for (size_t i = 0; count && i < drift->written.len; i++) {
-		struct difference *change = &drift->written.at[i];
+		struct drifted *change = &drift->written.at[i];
 		uint64_t key = key_of(&catalog->cards.at[change->card], resemblance);
 		size_t at = first_unused(drift, clues, count, key);
 

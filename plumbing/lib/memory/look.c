@@ -47,7 +47,7 @@ static int read_note(struct looker *looker, int fd, struct card *card, struct er
 	    note_parse(&looker->note, buf_span(&looker->text), card->path, err))
 		return -1;
 	card->seen.state = path_is_archived(card->path) ? SEEN_ARCHIVED : SEEN_NOTE;
-	card->seen.content = fingerprint_of(buf_span(&looker->text));
+	card->seen.content = fingerprint_bytes(buf_span(&looker->text));
 	card->seen.last_day = note->last_day;
 	card->seen.version = note->version;
 	card->title_hash = title_hash_of(buf_span(&note->title));

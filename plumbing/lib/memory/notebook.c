@@ -23,7 +23,7 @@ static int locate(struct notebook *notebook, struct error *err)
 	struct span place = span_of_string(buf_string(path));
 	if (span_starts_with(place, notebook->profile->path) && place.data[len] == '/')
 		place = span_from(place, len + 1);
-	notebook->place = fingerprint_of(place);
+	notebook->place = fingerprint_bytes(place);
 	return 0;
 }
 

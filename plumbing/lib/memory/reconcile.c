@@ -107,7 +107,7 @@ static enum action action_of(const struct card *card, const struct card *origin)
 	return path_owner_len(card->path) ? ACTION_ATTACH : ACTION_EDIT;
 }
 
-static struct revision revision_of_change(const struct pass *pass, const struct difference *change)
+static struct revision revision_of_change(const struct pass *pass, const struct drifted *change)
 {
 	const struct catalog *catalog = &pass->notebook->catalog;
 	const struct card *card = &catalog->cards.at[change->card];
@@ -139,8 +139,7 @@ static bool leaves_home(const struct card *origin, const struct revision *revisi
 						   !note_id_equal(&origin->kept.id, &revision->id));
 }
 
-static int record_change(const struct pass *pass, const struct difference *change,
-			 struct error *err)
+static int record_change(const struct pass *pass, const struct drifted *change, struct error *err)
 {
 	const struct notebook *notebook = pass->notebook;
 	struct revision revision = revision_of_change(pass, change);

@@ -28,13 +28,13 @@ void alarm_review(struct notebook *notebook);
 
 /* A difference to record. Its cards are indexes into the catalog. */
 #define NOWHERE SIZE_MAX
-struct difference {
+struct drifted {
 	size_t card;
 	size_t origin; /* the card whose history it continues, or NOWHERE */
 };
 
 struct drift {
-	ARRAY_OF(struct difference) written; /* notes come before other files */
+	ARRAY_OF(struct drifted) written; /* notes come before other files */
 	ARRAY_OF(size_t) gone;
 	size_t notes_before, notes_gone;
 };

@@ -77,28 +77,31 @@ static size_t plain_len(struct span text)
 	return len;
 }
 
-void text_add_line(struct buf *out, struct span text)
+void text_continue_line(struct buf *out, size_t start, bool *gap, struct span text)
 {
-	size_t start = out->len;
-	bool gap = false;
 
 	while (text.len) {
 		struct span plain = span_of(text.data, plain_len(text));
 		int32_t character = plain.len ? 'a' : text_take(&text);
 
 		if (is_blank(character)) {
-			gap = out->len > start;
+			*gap = out->len > start;
 			continue;
 		}
-		if (gap)
+		if (*gap)
 			buf_add_byte(out, ' ');
-		gap = false;
+		*gap = false;
 		if (plain.len)
 			buf_add_span(out, plain);
 		else
 			text_put(out, character);
 		text = span_from(text, plain.len);
 	}
+}
+
+void text_add_line(struct buf *out, struct span text)
+{
+	text_continue_line(out, out->len, &(bool){ false }, text);
 }
 
 void text_add_normal(struct buf *out, struct span text, bool fold)

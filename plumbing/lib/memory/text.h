@@ -29,7 +29,10 @@ bool text_is_valid(struct span text);
 /* Adds text as one valid line: trimmed, each run of spaces and control characters one space. */
 void text_add_line(struct buf *out, struct span text);
 
-/* The same in NFC, and with `fold` in folded case: the form in which names are compared. */
+/* The same in pieces, for a line that began at `start`. `gap` is whether a space is owed. */
+void text_continue_line(struct buf *out, size_t start, bool *gap, struct span text);
+
+/* text_add_line() in NFC, and with `fold` in folded case: the form in which names are compared. */
 void text_add_normal(struct buf *out, struct span text, bool fold);
 
 /* Not for secrets or addresses: for tables and cache keys. */

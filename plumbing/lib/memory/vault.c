@@ -15,7 +15,7 @@
 
 #define BLOCK (64 * KIB)
 
-struct fingerprint fingerprint_of(struct span content)
+struct fingerprint fingerprint_bytes(struct span content)
 {
 	struct fingerprint result;
 

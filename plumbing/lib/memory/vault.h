@@ -13,7 +13,7 @@ struct fingerprint {
 	uint8_t bytes[16];
 };
 
-struct fingerprint fingerprint_of(struct span content);
+struct fingerprint fingerprint_bytes(struct span content);
 bool fingerprint_equal(const struct fingerprint *a, const struct fingerprint *b);
 
 /* Of an open file, whose position does not move. */

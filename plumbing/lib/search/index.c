@@ -45,7 +45,7 @@ static bool read_stamp(const struct word_index *index, const char *path, struct 
 static void close_changed(struct word_index *index)
 {
 	for (size_t i = index->tiers.len; i--;) {
-		const struct tier *tier = &index->tiers.at[i];
+		const struct open_segment *tier = &index->tiers.at[i];
 		struct stamp stamp;
 
 		if (!read_stamp(index, tier->name.path, &stamp) ||
@@ -57,7 +57,7 @@ static void close_changed(struct word_index *index)
 static int open_tier(void *context, int folder, const char *name, struct error *err)
 {
 	struct word_index *index = context;
-	struct tier tier = { 0 };
+	struct open_segment tier = { 0 };
 	struct span map = { 0 };
 
 	snprintf(tier.name.path, sizeof(tier.name.path), INDEX_FOLDER "/%s", name);
@@ -81,7 +81,7 @@ static int open_tier(void *context, int folder, const char *name, struct error *
 static void claim_parts(struct word_index *index, const struct catalog *catalog, uint32_t number,
 			uint32_t *homes)
 {
-	struct tier *tier = &index->tiers.at[number];
+	struct open_segment *tier = &index->tiers.at[number];
 
 	tier->live = 0;
 	for (uint32_t i = 0; i < tier->segment.part_count; i++) {
@@ -100,7 +100,7 @@ static void claim_parts(struct word_index *index, const struct catalog *catalog,
 
 static int larger_first(const void *a, const void *b)
 {
-	const struct tier *left = a, *right = b;
+	const struct open_segment *left = a, *right = b;
 
 	return COMPARE(right->segment.bytes.len, left->segment.bytes.len);
 }
@@ -145,7 +145,7 @@ static size_t first_to_merge(const struct word_index *index)
 	uint64_t below = 0;
 
 	for (size_t i = index->tiers.len; i--;) {
-		const struct tier *tier = &index->tiers.at[i];
+		const struct open_segment *tier = &index->tiers.at[i];
 
 		if (tier->segment.bytes.len <= 2 * below ||
 		    tier->live * UINT64_C(2) <= tier->segment.part_count)

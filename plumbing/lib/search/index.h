@@ -16,7 +16,7 @@ struct segment_name {
 	char path[sizeof(INDEX_FOLDER) + 40];
 };
 
-struct tier {
+struct open_segment {
 	struct segment_name name;
 	struct segment segment;
 	struct stamp stamp;
@@ -26,7 +26,7 @@ struct tier {
 /* Set `profile`, and zero the rest. */
 struct word_index {
 	int profile;
-	ARRAY_OF(struct tier) tiers;
+	ARRAY_OF(struct open_segment) tiers;
 	uint32_t *owners; /* for each part of each tier: the index of its card, or NO_CARD */
 	uint32_t part_count;
 	ARRAY_OF(uint32_t) missing; /* cards that have no parts */

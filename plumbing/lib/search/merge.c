@@ -3,7 +3,7 @@
 
 struct merge {
 	const struct word_index *index;
-	const struct tier *tiers;
+	const struct open_segment *tiers;
 	size_t count, culprit;
 	struct segment_cursor cursors[MERGE_MAX];
 	uint32_t *numbers; /* for each part of the index, its number in the new segment */
@@ -14,7 +14,8 @@ static void copy_parts(struct merge *merge)
 {
 	uint32_t next = 0;
 
-	for (const struct tier *tier = merge->tiers; tier < merge->tiers + merge->count; tier++) {
+	for (const struct open_segment *tier = merge->tiers; tier < merge->tiers + merge->count;
+	     tier++) {
 		for (uint32_t i = 0; i < tier->segment.part_count; i++) {
 			struct part part = segment_part(&tier->segment, i);
 			bool live = merge->index->owners[tier->first + i] != NO_CARD;

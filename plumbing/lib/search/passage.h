@@ -1,4 +1,4 @@
-/* A close reading of one candidate: how well its words sit together, and what to show of it. */
+/* A close reading of one contender: how well its words sit together, and what to show of it. */
 #ifndef ARK_SEARCH_PASSAGE_H
 #define ARK_SEARCH_PASSAGE_H
 

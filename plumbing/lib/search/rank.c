@@ -36,7 +36,7 @@ int rank_set_scope(struct ranker *ranker, const struct word_index *index,
 	if (allocate(ranker, index->part_count, err))
 		return -1;
 	for (size_t i = 0; i < index->tiers.len; i++) {
-		const struct tier *tier = &index->tiers.at[i];
+		const struct open_segment *tier = &index->tiers.at[i];
 
 		for (uint32_t part = 0; part < tier->segment.part_count; part++) {
 			uint32_t owner = index->owners[tier->first + part];
@@ -116,7 +116,7 @@ int rank_score(struct ranker *ranker, const struct word_index *index, struct que
 	return 0;
 }
 
-static bool is_better(const struct candidate *a, const struct candidate *b,
+static bool is_better(const struct contender *a, const struct contender *b,
 		      const struct catalog *catalog)
 {
 	if (a->score != b->score)
@@ -125,24 +125,24 @@ static bool is_better(const struct candidate *a, const struct candidate *b,
 }
 
 /* Keeps the `most` best in order. */
-static int offer(candidate_array *best, size_t most, struct candidate candidate,
+static int offer(contender_array *best, size_t most, struct contender contender,
 		 const struct catalog *catalog, struct error *err)
 {
-	if (best->len == most && !is_better(&candidate, &best->at[most - 1], catalog))
+	if (best->len == most && !is_better(&contender, &best->at[most - 1], catalog))
 		return 0;
-	if (best->len < most && array_push(best, candidate, err))
+	if (best->len < most && array_push(best, contender, err))
 		return -1;
 
 	size_t at = best->len - 1;
-	for (; at && is_better(&candidate, &best->at[at - 1], catalog); at--)
+	for (; at && is_better(&contender, &best->at[at - 1], catalog); at--)
 		best->at[at] = best->at[at - 1];
-	best->at[at] = candidate;
+	best->at[at] = contender;
 	return 0;
 }
 
 /* A note's parts are neighbours. Moves `at` to the last of them. */
-static struct candidate best_part(const struct ranker *ranker, const struct word_index *index,
-				  const struct tier *tier, uint32_t *at)
+static struct contender best_part(const struct ranker *ranker, const struct word_index *index,
+				  const struct open_segment *tier, uint32_t *at)
 {
 	uint32_t end = tier->first + tier->segment.part_count, best = *at;
 
@@ -151,19 +151,19 @@ static struct candidate best_part(const struct ranker *ranker, const struct word
 			best = *at;
 
 	struct part part = segment_part(&tier->segment, best - tier->first);
-	return (struct candidate){ index->owners[best], part.offset, part.len,
+	return (struct contender){ index->owners[best], part.offset, part.len,
 				   ranker->scores[best] };
 }
 
 int rank_select(const struct ranker *ranker, const struct word_index *index,
 		const struct catalog *catalog, const struct filter *filter, size_t most,
-		candidate_array *best, struct error *err)
+		contender_array *best, struct error *err)
 {
 	float least = 1e-9F;
 
 	best->len = 0;
 	for (size_t i = 0; i < index->tiers.len; i++) {
-		const struct tier *tier = &index->tiers.at[i];
+		const struct open_segment *tier = &index->tiers.at[i];
 		const float *scores = ranker->scores;
 
 		for (uint32_t at = tier->first, end = at + tier->segment.part_count; at < end;

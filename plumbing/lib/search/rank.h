@@ -6,13 +6,13 @@
 #include "search/index.h"
 #include "search/question.h"
 
-struct candidate {
+struct contender {
 	uint32_t card;
 	uint32_t offset, len; /* the best part */
 	float score;
 };
 
-typedef ARRAY_OF(struct candidate) candidate_array;
+typedef ARRAY_OF(struct contender) contender_array;
 
 /* A zeroed one is ready. The arrays are by part of the index. */
 struct ranker {
@@ -36,7 +36,7 @@ int rank_score(struct ranker *ranker, const struct word_index *index, struct que
 /* Replaces `best` with the `most` best notes that the filter accepts, best first. */
 int rank_select(const struct ranker *ranker, const struct word_index *index,
 		const struct catalog *catalog, const struct filter *filter, size_t most,
-		candidate_array *best, struct error *err);
+		contender_array *best, struct error *err);
 
 void ranker_release(struct ranker *ranker);
 

@@ -11,8 +11,8 @@
 #define MEANING_WEIGHT 0.5F /* of the score that a note with all the query's terms would get */
 #define MEANING_FLOOR 0.3F
 
-#define READ_AT_LEAST 8 /* related candidates, so that closeness can reorder a short list too */
-#define SPARE 32	/* candidates, for those that turn out to be unrelated */
+#define READ_AT_LEAST 8 /* related contenders, so that closeness can reorder a short list too */
+#define SPARE 32	/* contenders, for those that turn out to be unrelated */
 #define ATTEMPTS 3
 
 void searcher_init(struct searcher *searcher, struct notebook *notebook, struct embedder *embedder)
@@ -33,7 +33,7 @@ void searcher_release(struct searcher *searcher)
 	splitter_release(&searcher->splitter);
 	question_release(&searcher->question);
 	passage_release(&searcher->passage);
-	array_release(&searcher->candidates);
+	array_release(&searcher->contenders);
 	vectors_release(&searcher->vectors);
 	free(searcher->likenesses);
 	buf_release(&searcher->text);
@@ -142,52 +142,52 @@ static bool read_stretch(struct searcher *searcher, const struct card *card, uin
 	return stamp_equal(&stamp, &card->seen.stamp);
 }
 
-enum finding {
-	FINDING_ERROR = -1,
-	FINDING_UNRELATED,
-	FINDING_RELATED,
-	FINDING_STALE
+enum outcome {
+	OUTCOME_ERROR = -1,
+	OUTCOME_UNRELATED,
+	OUTCOME_RELATED,
+	OUTCOME_STALE
 };
 
-static enum finding examine(struct searcher *searcher, const struct candidate *candidate,
+static enum outcome examine(struct searcher *searcher, const struct contender *contender,
 			    bool by_meaning, struct error *err)
 {
-	const struct card *card = &searcher->notebook->catalog.cards.at[candidate->card];
+	const struct card *card = &searcher->notebook->catalog.cards.at[contender->card];
 	struct passage *passage = &searcher->passage;
-	struct hit hit = { card, .score = candidate->score };
+	struct hit hit = { card, .score = contender->score };
 
 	searcher->text.len = 0;
 	card_add_heading(card, &searcher->text);
 
 	size_t heading = searcher->text.len;
-	if (!read_stretch(searcher, card, candidate->offset, candidate->len))
-		return buf_check(&searcher->text, err) ? FINDING_ERROR : FINDING_STALE;
+	if (!read_stretch(searcher, card, contender->offset, contender->len))
+		return buf_check(&searcher->text, err) ? OUTCOME_ERROR : OUTCOME_STALE;
 
 	struct span text = buf_span(&searcher->text);
 	if (passage_read(passage, &searcher->question, &searcher->splitter, text, heading, err))
-		return FINDING_ERROR;
+		return OUTCOME_ERROR;
 	if (!passage->related && !by_meaning)
-		return FINDING_UNRELATED;
+		return OUTCOME_UNRELATED;
 	hit.score += CLOSENESS_WEIGHT * passage->closeness;
 	if (passage_snippet(passage, &searcher->splitter, text, heading, &searcher->arena,
 			    &hit.snippet, err) ||
 	    array_push(&searcher->hits, hit, err))
-		return FINDING_ERROR;
-	return FINDING_RELATED;
+		return OUTCOME_ERROR;
+	return OUTCOME_RELATED;
 }
 
-static enum finding appraise(struct searcher *searcher, struct candidate candidate,
+static enum outcome appraise(struct searcher *searcher, struct contender contender,
 			     struct error *err)
 {
-	enum finding finding = examine(searcher, &candidate, false, err);
+	enum outcome outcome = examine(searcher, &contender, false, err);
 	const struct likeness *likeness =
-		searcher->likenesses ? &searcher->likenesses[candidate.card] : NULL;
+		searcher->likenesses ? &searcher->likenesses[contender.card] : NULL;
 
-	if (finding != FINDING_UNRELATED || !likeness || likeness->best < MEANING_FLOOR)
-		return finding;
-	candidate.offset = likeness->offset;
-	candidate.len = likeness->len;
-	return examine(searcher, &candidate, true, err);
+	if (outcome != OUTCOME_UNRELATED || !likeness || likeness->best < MEANING_FLOOR)
+		return outcome;
+	contender.offset = likeness->offset;
+	contender.len = likeness->len;
+	return examine(searcher, &contender, true, err);
 }
 
 static int compare_hits(const void *a, const void *b)
@@ -206,14 +206,14 @@ static int pick_hits(struct searcher *searcher, const struct query *query, bool 
 	size_t wanted = limit > READ_AT_LEAST ? limit : READ_AT_LEAST;
 
 	if (rank_select(&searcher->ranker, &searcher->index, &searcher->notebook->catalog,
-			&query->filter, wanted + SPARE, &searcher->candidates, err))
+			&query->filter, wanted + SPARE, &searcher->contenders, err))
 		return -1;
-	for (size_t i = 0; i < searcher->candidates.len && searcher->hits.len < wanted; i++) {
-		enum finding finding = appraise(searcher, searcher->candidates.at[i], err);
+	for (size_t i = 0; i < searcher->contenders.len && searcher->hits.len < wanted; i++) {
+		enum outcome outcome = appraise(searcher, searcher->contenders.at[i], err);
 
-		if (finding == FINDING_ERROR)
+		if (outcome == OUTCOME_ERROR)
 			return -1;
-		*stale |= finding == FINDING_STALE;
+		*stale |= outcome == OUTCOME_STALE;
 	}
 	array_sort(&searcher->hits, compare_hits);
 	searcher->hits.len = smaller(limit, searcher->hits.len);

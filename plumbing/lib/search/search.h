@@ -38,7 +38,7 @@ struct searcher {
 	struct splitter splitter;
 	struct question question;
 	struct passage passage;
-	candidate_array candidates;
+	contender_array contenders;
 	struct vectors vectors;
 	struct likeness *likenesses; /* by card; NULL when searching by keywords alone */
 	struct buf text;

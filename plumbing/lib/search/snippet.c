@@ -35,18 +35,18 @@ static struct excerpt choose(const struct passage *passage, const struct splitte
 	return part;
 }
 
-/* Adds a piece of a line, and keeps a space at either end. */
-static void add_piece(struct buf *line, struct span text, size_t from, size_t to)
+static void add_piece(struct buf *line, bool *gap, struct span text, size_t from, size_t to)
 {
-	if (from >= to)
-		return;
-	if (line->len && text.data[from] <= ' ')
-		buf_add_byte(line, ' ');
+	if (from < to)
+		text_continue_line(line, 0, gap, span_of(text.data + from, to - from));
+}
 
-	size_t before = line->len;
-	text_add_line(line, span_of(text.data + from, to - from));
-	if (line->len > before && text.data[to - 1] <= ' ')
+/* So that a highlight does not begin with the space before its word. */
+static void close_gap(struct buf *line, bool *gap)
+{
+	if (*gap)
 		buf_add_byte(line, ' ');
+	*gap = false;
 }
 
 int passage_snippet(const struct passage *passage, const struct splitter *splitter,
@@ -58,6 +58,7 @@ int passage_snippet(const struct passage *passage, const struct splitter *splitt
 		arena_alloc(arena, (part.end - part.first + 1) * sizeof(*highlights));
 	struct buf line = { 0 };
 	size_t at = part.from, count = 0;
+	bool gap = false;
 
 	if (!highlights)
 		return fail_memory(err);
@@ -67,15 +68,15 @@ int passage_snippet(const struct passage *passage, const struct splitter *splitt
 
 		if (!passage->lit.data[i] || unit->start < at)
 			continue;
-		add_piece(&line, text, at, unit->start);
+		add_piece(&line, &gap, text, at, unit->start);
+		close_gap(&line, &gap);
 		if (!count || highlights[count - 1].end != line.len)
 			highlights[count++].start = (uint32_t)line.len;
-		add_piece(&line, text, unit->start, unit->end);
+		add_piece(&line, &gap, text, unit->start, unit->end);
 		highlights[count - 1].end = (uint32_t)line.len;
 		at = unit->end;
 	}
-	add_piece(&line, text, at, part.to);
-	line.len = text_trim(buf_span(&line)).len;
+	add_piece(&line, &gap, text, at, part.to);
 	buf_add_string(&line, text_trim(span_from(text, part.to)).len ? ELLIPSIS : "");
 	*snippet = (struct snippet){ line.failed ? NULL : arena_copy(arena, buf_span(&line)),
 				     highlights, count };

@@ -11,7 +11,7 @@
 
 void vectors_init(struct vectors *vectors, int profile, const char *model)
 {
-	struct fingerprint name = fingerprint_of(span_of_string(model));
+	struct fingerprint name = fingerprint_bytes(span_of_string(model));
 
 	*vectors = (struct vectors){ { profile, VECTORS_PATH,
 				       .head = span_of(vectors->head, sizeof(vectors->head)) },
