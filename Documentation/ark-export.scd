@@ -14,7 +14,8 @@ Writes the latest snapshot, or _SNAP_, to standard output as a tar file in the p
 _PATH_ it holds only that file or folder. The archive is neither encrypted nor compressed.
 
 It keeps modes, numeric owners, nanosecond times, symlinks, hard links, empty folders, holes and
-extended attributes. Paths start at the home's top. Erased paths are left out.
+extended attributes. Paths start at the home's top. Erased paths are left out. GNU tar reads a time
+before 1970 that has a fraction of a second as up to two seconds earlier.
 
 # OPTIONS
 

@@ -32,9 +32,10 @@ An archive is refused if:
 - a path is over 1,024 folders deep, or a name over 1,023 bytes long;
 - it unpacks to over 1 GiB plus 200 times its own size, holes aside;
 - its names and attributes need over 1 GiB of memory, which is about three million members;
-- it is encrypted.
+- it is encrypted, or a checksum in it fails.
 
-A tar file that was cut exactly between two members cannot be told from a whole one.
+A tar file that was cut exactly between two members cannot be told from a whole one. A time
+before 1970 with a fraction of a second may be off by up to two seconds, as in *ark-export*(1).
 
 # OPTIONS
 

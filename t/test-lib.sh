@@ -43,6 +43,14 @@ test_grep() {
 	return 1
 }
 
+# test_lines COUNT FILE: the file has so many lines.
+test_lines() {
+	test "$(wc -l <"$2")" = "$1" && return
+	echo "$2 does not have $1 lines:" >&2
+	cat "$2" >&2
+	return 1
+}
+
 # test_output EXPECTED COMMAND...: the command succeeds and prints exactly these lines.
 test_output() {
 	printf '%s\n' "$1" >"$SHARNESS_TEST_DIRECTORY/expected" &&

@@ -1,5 +1,6 @@
 #include "snapshot/database-lock.h"
 
+#include "base/file.h"
 #include "snapshot/database.h"
 
 #include <errno.h>
@@ -82,7 +83,18 @@ bool database_has_writer(int fd)
 	return is_locked(fd, F_RDLCK, RESERVED_BYTE, 1);
 }
 
-bool database_has_any_lock(int fd)
+bool database_in_use_at(int dir, const char *path)
 {
-	return is_locked(fd, F_WRLCK, PENDING_BYTE, 2 + SHARED_SIZE);
+	int fd = openat(dir, path, OPEN_READING | O_NOFOLLOW);
+	/* An idle connection holds a lock in WAL mode, but none with a rollback journal. */
+	bool in_use = fd >= 0 && (is_locked(fd, F_WRLCK, PENDING_BYTE, 2 + SHARED_SIZE) ||
+				  has_other_descriptors(fd));
+
+	close_fd(&fd);
+	return in_use;
+}
+
+bool database_in_use(const char *path)
+{
+	return database_in_use_at(AT_FDCWD, path);
 }

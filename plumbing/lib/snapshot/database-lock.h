@@ -16,8 +16,6 @@ int database_lock_checkpoints(int shm_fd, struct error *err);
 /* Whether someone else is in a write transaction with a rollback journal. */
 bool database_has_writer(int fd);
 
-bool database_has_any_lock(int fd);
-
 void database_pause(int64_t duration);
 
 /* What each system has its own database-NAME.c for. */

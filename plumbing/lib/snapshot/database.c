@@ -311,18 +311,3 @@ bool database_is_sidecar(const char *name, size_t *stem_len)
 	*stem_len = (size_t)(dash - name);
 	return !strcmp(dash, "-wal") || !strcmp(dash, "-shm") || !strcmp(dash, "-journal");
 }
-
-bool database_in_use_at(int dir, const char *path)
-{
-	int fd = openat(dir, path, OPEN_READING | O_NOFOLLOW);
-	/* An idle connection holds a lock in WAL mode, but none with a rollback journal. */
-	bool in_use = fd >= 0 && (database_has_any_lock(fd) || has_other_descriptors(fd));
-
-	close_fd(&fd);
-	return in_use;
-}
-
-bool database_in_use(const char *path)
-{
-	return database_in_use_at(AT_FDCWD, path);
-}

@@ -1,6 +1,6 @@
 #include "snapshot/export.h"
 
-#include "snapshot/unpack.h"
+#include "snapshot/archive-member.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -105,34 +105,12 @@ static int find_first_name(struct tar *tar, const char *path, const struct entry
 	return 0;
 }
 
-static void describe(struct archive_entry *member, const char *path, const struct entry *entry)
-{
-	struct reader attributes = reader_of(entry->attributes);
-	const char *name;
-	struct span value;
-
-	archive_entry_clear(member);
-	archive_entry_copy_pathname(member, path);
-	archive_entry_set_filetype(member, entry->type == ENTRY_FOLDER ? AE_IFDIR : AE_IFREG);
-	if (entry->type == ENTRY_SYMLINK) {
-		archive_entry_set_filetype(member, AE_IFLNK);
-		archive_entry_copy_symlink(member, entry->target);
-	}
-	archive_entry_set_size(member, 0);
-	archive_entry_set_perm(member, entry->mode);
-	archive_entry_set_uid(member, entry->user);
-	archive_entry_set_gid(member, entry->group);
-	archive_entry_set_mtime(member, entry->seconds, entry->nanoseconds);
-	while (get_attribute(&attributes, &name, &value))
-		archive_entry_xattr_add_entry(member, name, value.data, value.len);
-}
-
 static int write_member(struct tar *tar, const char *path, const struct entry *entry,
 			struct error *err)
 {
 	const char *first;
 
-	describe(tar->member, path, entry);
+	member_from_entry(tar->member, path, entry);
 	if (find_first_name(tar, path, entry, &first, err))
 		return -1;
 

@@ -1,8 +1,10 @@
 #include "snapshot/unpack.h"
 
+#include "base/file.h"
 #include "base/human.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "snapshot/credential.h"
 #include "snapshot/tree.h"
 
 #include <archive.h>
@@ -10,55 +12,38 @@
 #include <string.h>
 
 #define READ_SIZE (256 * KIB)
-#define MAX_ATTRIBUTE_NAME 255
 
 /* What each part of a path counts against the limit, since each may become a folder. */
 #define PART_COST 512
 
-struct attribute {
-	const char *name;
-	struct span value;
-};
-
-locale_t names_begin_utf8(void)
-{
-	locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
-
-	return utf8 ? uselocale(utf8) : (locale_t)0;
-}
-
-void names_end_utf8(locale_t before)
-{
-	if (before)
-		freelocale(uselocale(before));
-}
-
-const char *archive_problem(struct archive *archive)
-{
-	const char *problem = archive_error_string(archive);
-
-	return problem ? problem : "the archive is damaged";
-}
-
 static int fail_archive(const struct unpacker *unpacker, struct error *err)
 {
-	return fail(err, ERROR_FAILED, "%s", archive_problem(unpacker->archive));
+	if (!unpacker->has_failed)
+		return fail(err, ERROR_FAILED, "%s", archive_problem(unpacker->archive));
+	*err = unpacker->failure;
+	return -1;
 }
 
-uint64_t unpack_consumed(const struct unpacker *unpacker)
+static uint64_t bytes_passed(const struct unpacker *unpacker, int filter)
 {
-	int64_t bytes = archive_filter_bytes(unpacker->archive, -1);
+	int64_t bytes = archive_filter_bytes(unpacker->archive, filter);
 
 	return bytes > 0 ? (uint64_t)bytes : 0;
 }
 
-static int check_limit(const struct unpacker *unpacker, uint64_t more, struct error *err)
+uint64_t unpack_consumed(const struct unpacker *unpacker)
+{
+	return unpacker->input.consumed ? unpacker->input.consumed : bytes_passed(unpacker, -1);
+}
+
+static int check_limit(const struct unpacker *unpacker, uint64_t used, uint64_t more,
+		       struct error *err)
 {
 	uint64_t packed = unpacker->file_size ? unpacker->file_size : unpack_consumed(unpacker);
 	uint64_t limit =
 		unpacker->limit ? unpacker->limit : UNPACK_FREE_SIZE + UNPACK_MAX_RATIO * packed;
 
-	if (more > limit || unpacker->unpacked > limit - more)
+	if (more > limit || used > limit - more)
 		return fail(
 			err, ERROR_FAILED,
 			"the archive unpacks to over %s; if that is right, give a larger --limit",
@@ -66,10 +51,27 @@ static int check_limit(const struct unpacker *unpacker, uint64_t more, struct er
 	return 0;
 }
 
+/* The limit holds here too, because padding between members passes unseen elsewhere. */
+static la_ssize_t read_input(struct archive *archive, void *context, const void **data)
+{
+	struct unpacker *unpacker = context;
+	struct span bytes;
+
+	(void)archive;
+	if (unpacker->has_failed ||
+	    check_limit(unpacker, bytes_passed(unpacker, 0), 0, &unpacker->failure) ||
+	    gunzip_read(&unpacker->input, &bytes, &unpacker->failure)) {
+		unpacker->has_failed = true;
+		return -1;
+	}
+	*data = bytes.data;
+	return (la_ssize_t)bytes.len;
+}
+
 static int spend(struct unpacker *unpacker, uint64_t bytes, struct error *err)
 {
 	unpacker->unpacked += bytes;
-	return check_limit(unpacker, 0, err);
+	return check_limit(unpacker, unpacker->unpacked, 0, err);
 }
 
 /* At the end, what is missing from a sparse file's size is a last hole. */
@@ -154,72 +156,14 @@ static int clean_path(struct unpacker *unpacker, struct buf *out, const char *pa
 	return buf_check(out, err) ? -1 : spend(unpacker, out->len + PART_COST * (*parts + 1), err);
 }
 
-static int compare_attributes(const void *a, const void *b)
-{
-	return strcmp(((const struct attribute *)a)->name, ((const struct attribute *)b)->name);
-}
-
-/* An archive may hold each attribute twice, in two forms. */
-static int take_attributes(struct unpacker *unpacker, struct archive_entry *member,
-			   struct error *err)
-{
-	ARRAY_OF(struct attribute) all = { 0 };
-	struct attribute one;
-	const void *value;
-	int result = 0;
-
-	archive_entry_xattr_reset(member);
-	while (!result && !archive_entry_xattr_next(member, &one.name, &value, &one.value.len)) {
-		one.value.data = value;
-		result = *one.name && strlen(one.name) <= MAX_ATTRIBUTE_NAME
-				 ? array_push(&all, one, err)
-				 : fail(err, ERROR_FAILED,
-					"an attribute's name is empty or too long");
-	}
-	array_sort(&all, compare_attributes);
-	unpacker->attributes.len = 0;
-	for (size_t i = 0; i < all.len; i++)
-		if (!i || compare_attributes(&all.at[i - 1], &all.at[i]))
-			put_attribute(&unpacker->attributes, all.at[i].name, all.at[i].value);
-	array_release(&all);
-	unpacker->entry.attributes = buf_span(&unpacker->attributes);
-	if (unpacker->attributes.len > ENTRY_MAX_ATTRIBUTES)
-		return fail(err, ERROR_FAILED, "its attributes are over 1 MiB");
-	return result ? -1 : buf_check(&unpacker->attributes, err);
-}
-
-static uint8_t type_of(struct archive_entry *member)
-{
-	mode_t type = archive_entry_filetype(member);
-
-	if (type == AE_IFREG || archive_entry_hardlink(member))
-		return ENTRY_FILE;
-	if (type == AE_IFLNK)
-		return ENTRY_SYMLINK;
-	return type == AE_IFDIR ? ENTRY_FOLDER : ENTRY_SKIPPED;
-}
-
 static int take_entry(struct unpacker *unpacker, struct archive_entry *member, struct error *err)
 {
-	struct entry *entry = &unpacker->entry;
-
-	*entry = (struct entry){ .type = type_of(member),
-				 .mode = archive_entry_perm(member) & 07777,
-				 .user = (uint32_t)archive_entry_uid(member),
-				 .group = (uint32_t)archive_entry_gid(member),
-				 .seconds = archive_entry_mtime(member),
-				 .nanoseconds = (uint32_t)archive_entry_mtime_nsec(member) };
 	unpacker->size = archive_entry_size(member) > 0 ? (uint64_t)archive_entry_size(member) : 0;
-	if (entry->type == ENTRY_SYMLINK) {
-		entry->target = archive_entry_symlink(member);
-		if (!entry->target || !*entry->target || strlen(entry->target) > ENTRY_MAX_TARGET)
-			return fail(err, ERROR_FAILED, "the link's target is empty or too long");
-	}
-	if (entry->type == ENTRY_FILE && archive_entry_sparse_count(member))
-		entry->flags = ENTRY_SPARSE;
-	else if (check_limit(unpacker, unpacker->size, err))
+	if (member_to_entry(member, &unpacker->entry, &unpacker->attributes, err))
 		return -1;
-	return take_attributes(unpacker, member, err);
+	return unpacker->entry.flags & ENTRY_SPARSE
+		       ? 0
+		       : check_limit(unpacker, unpacker->unpacked, unpacker->size, err);
 }
 
 int unpack_next(struct unpacker *unpacker, struct error *err)
@@ -235,7 +179,8 @@ int unpack_next(struct unpacker *unpacker, struct error *err)
 	/* The warning is for a name that is not in the locale, and is kept as bytes. */
 	int status = archive_read_next_header(unpacker->archive, &member);
 	if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
-		return status == ARCHIVE_EOF ? 0 : fail_archive(unpacker, err);
+		return status == ARCHIVE_EOF && !unpacker->has_failed ? 0
+								      : fail_archive(unpacker, err);
 	unpacker->block.len = unpacker->linked.len = 0;
 	unpacker->position = unpacker->block_at = 0;
 	unpacker->has_ended = false;
@@ -256,6 +201,7 @@ int unpack_next(struct unpacker *unpacker, struct error *err)
 int unpack_open(struct unpacker *unpacker, int fd, struct error *err)
 {
 	struct archive *archive = unpacker->archive = archive_read_new();
+	uint8_t head[4];
 	struct stat st;
 
 	unpacker->source = (struct source){ read_member, skip_hole };
@@ -263,15 +209,22 @@ int unpack_open(struct unpacker *unpacker, int fd, struct error *err)
 		return fail_memory(err);
 	if (!fstat(fd, &st) && S_ISREG(st.st_mode))
 		unpacker->file_size = (uint64_t)st.st_size;
-	archive_read_support_filter_gzip(archive);
 	archive_read_support_filter_bzip2(archive);
 	archive_read_support_filter_xz(archive);
 	archive_read_support_filter_zstd(archive);
 	archive_read_support_format_tar(archive);
 	archive_read_support_format_zip(archive);
-	if (archive_read_open_fd(archive, fd, READ_SIZE))
-		return fail(err, ERROR_FAILED, "not a tar or zip file: %s",
-			    archive_problem(archive));
+	/* Reading past a tar's end also reaches the checksum of what compressed it. */
+	archive_read_set_options(archive, "tar:read_concatenated_archives");
+	unpacker->input.fd = fd;
+	/* A zip's modes and links are in a table at its end, which takes seeking. */
+	if (pread_fully(fd, head, sizeof(head), 0) == sizeof(head) &&
+			    is_zip(span_of(head, sizeof(head)))
+		    ? archive_read_open_fd(archive, fd, READ_SIZE)
+		    : archive_read_open(archive, unpacker, NULL, read_input, NULL))
+		return unpacker->has_failed ? fail_archive(unpacker, err)
+					    : fail(err, ERROR_FAILED, "not a tar or zip file: %s",
+						   archive_problem(archive));
 	/*
 	 * Of the two formats only zip can be encrypted. Its names need decoding; a tar's are better
 	 * left as bytes, because decoding also normalises them.
@@ -284,6 +237,7 @@ int unpack_open(struct unpacker *unpacker, int fd, struct error *err)
 void unpack_close(struct unpacker *unpacker)
 {
 	archive_read_free(unpacker->archive);
+	gunzip_release(&unpacker->input);
 	names_end_utf8(unpacker->locale);
 	buf_release(&unpacker->path);
 	buf_release(&unpacker->linked);

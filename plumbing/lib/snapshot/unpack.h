@@ -3,15 +3,12 @@
 #define ARK_SNAPSHOT_UNPACK_H
 
 #include "base/source.h"
-#include "object/entry.h"
-
-#include <locale.h>
+#include "snapshot/archive-member.h"
+#include "snapshot/gunzip.h"
 
 /* Unless told otherwise, an archive may unpack to this, plus so many times its own size. */
 #define UNPACK_FREE_SIZE (1024 * (uint64_t)MIB)
 #define UNPACK_MAX_RATIO 200
-
-struct archive;
 
 struct unpacker {
 	struct source source; /* the current member's bytes */
@@ -25,6 +22,9 @@ struct unpacker {
 	struct entry entry; /* with no name or content; ENTRY_SKIPPED for a device or FIFO */
 
 	struct archive *archive;
+	struct gunzip input;
+	bool has_failed;
+	struct error failure; /* of the input */
 	locale_t locale;
 	uint64_t file_size, unpacked;
 	struct buf attributes;
@@ -43,12 +43,5 @@ int unpack_next(struct unpacker *unpacker, struct error *err);
 uint64_t unpack_consumed(const struct unpacker *unpacker);
 
 void unpack_close(struct unpacker *unpacker);
-
-/* libarchive takes names to be in the thread's locale. Between these, that is UTF-8. */
-locale_t names_begin_utf8(void);
-void names_end_utf8(locale_t before);
-
-/* libarchive's last error; never NULL. */
-const char *archive_problem(struct archive *archive);
 
 #endif
