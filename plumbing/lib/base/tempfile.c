@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -102,4 +103,21 @@ void tempfile_sweep(int dir, const char *folder)
 	struct error ignored;
 
 	folder_each(dir, folder, remove_if_abandoned, NULL, &ignored);
+}
+
+static int remove_if_dead(void *context, int folder, const char *name, struct error *err)
+{
+	bool is_temporary = span_starts_with(span_of_string(name), TEMPFILE_PREFIX);
+	pid_t pid = is_temporary ? (pid_t)strtol(name + strlen(TEMPFILE_PREFIX), NULL, 10) : 0;
+
+	if (pid > 0 && kill(pid, 0) && errno == ESRCH)
+		unlinkat(folder, name, 0);
+	return remove_if_abandoned(context, folder, name, err);
+}
+
+void tempfile_sweep_dead(int dir, const char *folder)
+{
+	struct error ignored;
+
+	folder_each(dir, folder, remove_if_dead, NULL, &ignored);
 }

@@ -40,4 +40,10 @@ int file_publish(int dir, const char *path, struct span content, mode_t mode, un
 /* Removes from a folder the temporary files that nobody has written for a day. */
 void tempfile_sweep(int dir, const char *folder);
 
+/*
+ * The same, and also those whose process is gone. One in another container or on another machine
+ * looks gone too, and its write then fails; so call this only when such writers are locked out.
+ */
+void tempfile_sweep_dead(int dir, const char *folder);
+
 #endif

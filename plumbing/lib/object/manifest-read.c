@@ -10,6 +10,14 @@ struct loading {
 	const char *around; /* or NULL */
 };
 
+bool manifest_is_split(struct span bytes)
+{
+	struct reader in = reader_of(bytes);
+
+	get_refs(&in);
+	return get_byte(&in) != 0;
+}
+
 int manifest_parse(struct manifest *manifest, const struct ref *ref, struct span bytes,
 		   struct error *err)
 {

@@ -24,6 +24,9 @@ int manifest_load(struct manifest *manifest, struct object_reader *reader, const
 int manifest_load_around(struct manifest *manifest, struct object_reader *reader,
 			 const struct ref *ref, const char *name, struct error *err);
 
+/* Whether an object refers to the parts of a large folder, and not to its entries. */
+bool manifest_is_split(struct span bytes);
+
 /* Adds the entries of one object that is not split, which borrow from `bytes`. */
 int manifest_parse(struct manifest *manifest, const struct ref *ref, struct span bytes,
 		   struct error *err);

@@ -84,3 +84,17 @@ int spared_list(struct objects *objects, bool tidy, ref_list *refs, struct error
 	opener_release(&opener);
 	return result;
 }
+
+int spared_forget(struct objects *objects, struct error *err)
+{
+	struct store *store = objects->bucket->repository->store;
+	struct store_name folder = bucket_file(objects->bucket, SPARED_FOLDER);
+	struct listing listing = { 0 };
+	int result = store_list(store, folder.text, &listing, err);
+
+	for (size_t i = 0; i < listing.names.len && !result; i++)
+		result = store_remove(
+			store, store_name("%s/%s", folder.text, listing.names.at[i]).text, err);
+	listing_release(&listing);
+	return result ? -1 : store_flush(store, err);
+}

@@ -6,7 +6,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#define HEAD_FOLDER "heads"
 #define MAX_SEEN_SIZE MIB
 
 /* Two listed heads that are further apart count as a fork, which is right but for a stale file. */

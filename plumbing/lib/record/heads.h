@@ -9,6 +9,7 @@
 #include "object/reader.h"
 #include "record/record.h"
 
+#define HEAD_FOLDER "heads"
 #define MACHINE_TAG_SIZE 8
 
 struct head {

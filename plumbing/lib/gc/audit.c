@@ -1,0 +1,198 @@
+#include "gc/audit.h"
+
+#include "access/mirror.h"
+#include "gc/scan.h"
+
+#include <string.h>
+
+const char *flaw_name(enum flaw_kind kind)
+{
+	static const char *const names[] = { "damaged",	 "lost-object", "lost-record",
+					     "mendable", "unmendable",	"nameless",
+					     "foreign",	 "harmless",	"unpublished" };
+
+	return names[kind];
+}
+
+static void report(struct audit *audit, enum flaw_kind kind, const char *name)
+{
+	if (kind < FLAW_HARMLESS)
+		audit->damages++;
+	else
+		audit->notices++;
+	if (audit->report)
+		audit->report(audit->context, &(struct flaw){ kind, name });
+}
+
+static void report_small_file(void *audit, const char *name, bool has_copy)
+{
+	report(audit, has_copy ? FLAW_MENDABLE : FLAW_UNMENDABLE, name);
+}
+
+/* A folder that nothing was ever published in is what an interrupted `bucket create` leaves. */
+static int audit_heads_buckets(struct audit *audit, struct repository *repository,
+			       const struct bucket_list *buckets, struct error *err)
+{
+	struct listing heads = { 0 }, folders = { 0 };
+	struct store_name last = { 0 };
+	bool failed = store_list(repository->store, HEAD_FOLDER, &heads, err) ||
+		      store_list(repository->store, BUCKET_FOLDER, &folders, err);
+
+	for (size_t i = 0; i < heads.names.len && !failed; i++) {
+		struct store_name id = store_name("%.*s", 2 * SCOPE_ID_SIZE, heads.names.at[i]);
+		struct bucket_id parsed;
+
+		if (!hex_parse_name(id.text, parsed.bytes, SCOPE_ID_SIZE) ||
+		    !strcmp(id.text, last.text))
+			continue;
+		last = id;
+		if (!listing_has(&folders, id.text))
+			report(audit, FLAW_UNMENDABLE,
+			       store_name(BUCKET_FOLDER "/%s", id.text).text);
+		else if (listing_has(&buckets->nameless, id.text))
+			report(audit, FLAW_NAMELESS, store_name(BUCKET_FOLDER "/%s", id.text).text);
+	}
+	listing_release(&heads);
+	listing_release(&folders);
+	return failed ? -1 : 0;
+}
+
+int audit_repository(struct audit *audit, struct repository *repository,
+		     const struct bucket_list *buckets, struct error *err)
+{
+	if (mirror_check(repository, false, report_small_file, audit, err))
+		return -1;
+	/* Without the root's keys, other buckets are nameless by design. */
+	if (!rights_keyring(&repository->rights, ""))
+		return 0;
+	return audit_heads_buckets(audit, repository, buckets, err);
+}
+
+static int audit_name(struct audit *audit, const struct bucket *bucket, struct error *err)
+{
+	bool is_whole;
+
+	if (bucket_name_is_whole(bucket, &is_whole, err))
+		return -1;
+	if (!is_whole)
+		report(audit, FLAW_MENDABLE, bucket_file(bucket, BUCKET_NAME_FILE).text);
+	return 0;
+}
+
+static void audit_logs(struct audit *audit, const struct survey *survey)
+{
+	const struct bucket *bucket = &survey->shelf->bucket;
+	const struct heads *heads = &survey->history.heads;
+	const struct records *records = &survey->history.records;
+
+	for (size_t i = 0; i < heads->unlisted.len; i++)
+		report(audit, FLAW_MENDABLE, head_file(bucket, &heads->unlisted.at[i]).text);
+	for (size_t i = 0; i < heads->foreign.len; i++)
+		report(audit, FLAW_FOREIGN, head_file(bucket, &heads->foreign.at[i]).text);
+	for (size_t i = 0; i < heads->lost.len; i++)
+		report(audit, FLAW_RECORD, id_hex(&heads->lost.at[i].id).text);
+	for (size_t i = 0; i < records->gaps.len; i++)
+		report(audit, FLAW_RECORD, id_hex(&records->gaps.at[i]).text);
+	for (size_t i = 0; i < records->list.len; i++)
+		audit->snapshots += records->list.at[i].kind == RECORD_SNAPSHOT &&
+				    !records->list.at[i].is_dropped;
+}
+
+static int audit_orphans(struct audit *audit, struct survey *survey, struct error *err)
+{
+	adoption_list adoptions = { 0 };
+	int result = orphans_adoptions(&survey->orphans, &survey->reach, &adoptions, err);
+
+	for (size_t i = 0; i < adoptions.len; i++)
+		report(audit, adoptions.at[i].was_published ? FLAW_MENDABLE : FLAW_UNPUBLISHED,
+		       head_file(&survey->shelf->bucket, &adoptions.at[i].head).text);
+	array_release(&adoptions);
+	return result;
+}
+
+/* A quick audit has not tried every object of a damaged file. */
+static bool is_unsound(const struct stock *stock, unsigned marks)
+{
+	return !(marks & MARK_SOUND) && (marks & MARK_TRIED || stock_is_salvaged(stock));
+}
+
+static bool is_relied_on(const struct inventory *inventory, const struct stock *stock)
+{
+	for (size_t i = 0; i < stock_count(stock); i++) {
+		unsigned marks = marks_of(inventory, &stock_objects(stock)[i].ref.id);
+
+		if (marks & MARK_LIVE && is_unsound(stock, marks))
+			return true;
+	}
+	return false;
+}
+
+/* While anything is lost, it may be what a damaged file held or led to. */
+static void audit_files(struct audit *audit, const struct survey *survey)
+{
+	const struct inventory *inventory = &survey->inventory;
+	struct error ignored;
+	bool has_losses = survey_check(survey, &ignored);
+
+	for (size_t i = 0; i < inventory->stocks.len; i++) {
+		const struct stock *stock = &inventory->stocks.at[i];
+
+		audit->objects += stock_count(stock);
+		audit->bytes += stock->size;
+		if (stock->is_damaged)
+			report(audit,
+			       has_losses || is_relied_on(inventory, stock) ? FLAW_FILE
+									    : FLAW_HARMLESS,
+			       stock_file(inventory, stock).text);
+	}
+	for (size_t i = 0; i < survey->reach.lost.len; i++)
+		report(audit, FLAW_OBJECT, id_hex(&survey->reach.lost.at[i].id).text);
+}
+
+/* Dead objects too, or a later snapshot would rely on them. */
+static int add_doubtful(id_list *ids, const struct inventory *inventory, struct error *err)
+{
+	for (size_t i = 0; i < inventory->stocks.len; i++) {
+		const struct stock *stock = &inventory->stocks.at[i];
+
+		for (size_t j = 0; stock->is_damaged && j < stock_count(stock); j++) {
+			const struct id *id = &stock_objects(stock)[j].ref.id;
+
+			if (is_unsound(stock, marks_of(inventory, id)) && array_push(ids, *id, err))
+				return -1;
+		}
+	}
+	return 0;
+}
+
+/* A cache that cannot be written must not hide the report. */
+static int save_doubt(const struct survey *survey, struct error *err)
+{
+	const ref_list *lost = &survey->reach.lost;
+	const id_list *gaps = &survey->history.records.gaps;
+	id_list ids = { 0 };
+	struct error ignored;
+	int result = add_doubtful(&ids, &survey->inventory, err);
+
+	for (size_t i = 0; i < lost->len && !result; i++)
+		result = array_push(&ids, lost->at[i].id, err);
+	for (size_t i = 0; i < gaps->len && !result; i++)
+		result = array_push(&ids, gaps->at[i], err);
+	if (!result)
+		doubt_save(&survey->shelf->bucket, ids.at, ids.len, &ignored);
+	array_release(&ids);
+	return result;
+}
+
+int audit_bucket(struct audit *audit, struct survey *survey, struct error *err)
+{
+	struct inventory *inventory = &survey->inventory;
+
+	if ((audit->is_quick ? scan_suspects(inventory, &survey->shelf->objects.doubt.objects, err)
+			     : scan_all(inventory, err)) ||
+	    survey_mark(survey, err) || audit_name(audit, inventory->bucket, err))
+		return -1;
+	audit_logs(audit, survey);
+	audit_files(audit, survey);
+	return audit_orphans(audit, survey, err) ? -1 : save_doubt(survey, err);
+}

@@ -1,0 +1,76 @@
+#include "gc/mend.h"
+
+#include "gc/plan.h"
+#include "gc/repack.h"
+#include "object/writer.h"
+
+static int put_head(const struct bucket *bucket, const struct head *head, struct error *err)
+{
+	return store_put(bucket->repository->store, head_file(bucket, head).text, span_of("", 0),
+			 err);
+}
+
+/* An interrupted write may not have synced the folders of what it stored. */
+static int make_durable(const struct inventory *inventory, struct error *err)
+{
+	struct store *store = inventory->bucket->repository->store;
+
+	for (size_t i = 0; i < inventory->stocks.len; i++)
+		if (stock_count(&inventory->stocks.at[i]) &&
+		    store_rely(store, stock_file(inventory, &inventory->stocks.at[i]).text, err))
+			return -1;
+	return store_flush(store, err);
+}
+
+int mend_heads(struct survey *survey, size_t *count, struct error *err)
+{
+	const struct bucket *bucket = &survey->shelf->bucket;
+	const head_list *unlisted = &survey->history.heads.unlisted;
+	adoption_list adoptions = { 0 };
+	bool failed = orphans_adoptions(&survey->orphans, &survey->reach, &adoptions, err) ||
+		      (adoptions.len && make_durable(&survey->inventory, err));
+
+	for (size_t i = 0; i < unlisted->len && !failed; i++)
+		failed = put_head(bucket, &unlisted->at[i], err);
+	for (size_t i = 0; i < adoptions.len && !failed; i++)
+		failed = put_head(bucket, &adoptions.at[i].head, err);
+	*count += unlisted->len + adoptions.len;
+	array_release(&adoptions);
+	return failed ? -1 : store_flush(bucket->repository->store, err);
+}
+
+int mend_files(struct survey *survey, struct tally *tally, struct error *err)
+{
+	struct inventory *inventory = &survey->inventory;
+	struct error ignored;
+	uint64_t threshold;
+
+	if (survey_check(survey, &ignored))
+		return 0;
+	if (pack_threshold_of(inventory->bucket->repository->profile, &threshold, err))
+		return -1;
+	plan_weigh(inventory, MARK_GOOD);
+	plan_damaged(inventory);
+	if (rescue_all(&(struct rescue){ inventory, MARK_GOOD, threshold == PACK_NEVER, tally },
+		       err))
+		return -1;
+	return repack_settle(survey->shelf, err);
+}
+
+int mend_accept_losses(struct survey *survey, const struct identity *owner, struct error *err)
+{
+	const id_list *gaps = &survey->history.records.gaps;
+	const head_list *lost = &survey->history.heads.lost;
+	id_list ids = { 0 };
+	int result = 0;
+
+	for (size_t i = 0; i < gaps->len && !result; i++)
+		result = array_push(&ids, gaps->at[i], err);
+	for (size_t i = 0; i < lost->len && !result; i++)
+		result = array_push(&ids, lost->at[i].id, err);
+	if (!result && ids.len)
+		result = order_for_records(&survey->shelf->bucket, owner, ORDER_DROP, ids.at,
+					   ids.len, err);
+	array_release(&ids);
+	return result;
+}

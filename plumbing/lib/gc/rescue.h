@@ -1,0 +1,35 @@
+/*
+ * The one way in which a file of objects is removed: each wanted object in it has first been read,
+ * and its address recomputed, from a durable file that stays.
+ */
+#ifndef ARK_GC_RESCUE_H
+#define ARK_GC_RESCUE_H
+
+#include "gc/inventory.h"
+
+/* What a collection did. */
+struct tally {
+	uint64_t removed_files, removed_bytes, written_bytes;
+	uint64_t stuck_files; /* they stay, for something in them has no good copy */
+};
+
+struct rescue {
+	struct inventory *inventory;
+	unsigned wanted; /* objects that have all these marks are kept */
+	bool to_loose;
+	struct tally *tally;
+};
+
+/* Finds or makes safe copies for the files of FATE_GOES. Call it again if more becomes wanted. */
+int rescue_objects(struct rescue *rescue, struct error *err);
+
+/* Removes those files whose wanted objects are all safe. The others stay. */
+int rescue_remove(struct rescue *rescue, struct error *err);
+
+/* plan_step(), with as much room as the disk allows. */
+bool rescue_next_step(struct rescue *rescue);
+
+/* Carries out a plan in which nothing can become wanted meanwhile. */
+int rescue_all(struct rescue *rescue, struct error *err);
+
+#endif

@@ -1,0 +1,56 @@
+#include "gc/space.h"
+
+#include "base/file.h"
+#include "store/folder.h"
+
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+#define RESERVE_SIZE (4 * MIB)
+#define RESERVE_FILE "reserve"
+
+uint64_t space_available(const struct repository *repository)
+{
+	struct statvfs disk;
+
+	if (statvfs(repository->store->location, &disk))
+		return UINT64_MAX;
+	return (uint64_t)disk.f_bavail * disk.f_frsize;
+}
+
+static const char *reserve_path(struct buf *path, const struct repository *repository)
+{
+	const char *location = repository->store->location;
+	struct stat profile, store;
+
+	if (!fstat(repository->profile->dir, &profile) && !stat(location, &store) &&
+	    profile.st_dev == store.st_dev)
+		buf_printf(path, "%s/" RESERVE_FILE, repository->profile->path);
+	else
+		buf_printf(path, "%s/" STORE_TEMP_FOLDER "/" RESERVE_FILE, location);
+	return path->failed ? "" : buf_string(path);
+}
+
+void reserve_keep(const struct repository *repository)
+{
+	struct buf buffer = { 0 };
+	const char *path = reserve_path(&buffer, repository);
+	struct stat info;
+	int fd = -1;
+
+	if ((lstat(path, &info) || info.st_size < (off_t)RESERVE_SIZE) &&
+	    space_available(repository) >= 2 * RESERVE_SIZE)
+		fd = open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
+	if (fd >= 0 && posix_fallocate(fd, 0, RESERVE_SIZE))
+		unlink(path);
+	close_fd(&fd);
+	buf_release(&buffer);
+}
+
+void reserve_spend(const struct repository *repository)
+{
+	struct buf path = { 0 };
+
+	unlink(reserve_path(&path, repository));
+	buf_release(&path);
+}

@@ -1,0 +1,140 @@
+#include "gc/survey.h"
+
+#include "base/human.h"
+
+static int load_records(struct survey *survey, struct error *err)
+{
+	progress_begin(survey->inventory.progress, "reading the history", 0);
+	return history_load(&survey->history, &survey->shelf->reader, HISTORY_ALL, err);
+}
+
+/* After the heads, so that all that they lead to is listed. */
+static int load_rest(struct survey *survey, struct error *err)
+{
+	if (erasures_load(&survey->erasures, &survey->shelf->bucket, err))
+		return -1;
+	return inventory_update(&survey->inventory, err);
+}
+
+int survey_open(struct survey *survey, struct shelf *shelf, struct progress *progress,
+		struct error *err)
+{
+	bool changed;
+
+	*survey = (struct survey){ .shelf = shelf,
+				   .reach = { .inventory = &survey->inventory,
+					      .reader = &shelf->reader,
+					      .erasures = &survey->erasures } };
+	inventory_init(&survey->inventory, &shelf->bucket, progress);
+	if (load_records(survey, err) || load_rest(survey, err))
+		return -1;
+	if (!survey->inventory.has_salvaged)
+		return 0;
+	/* The cache tells where objects lay before the pack was damaged. */
+	if (objects_rebuild_index(&shelf->objects, &changed, err) || load_records(survey, err))
+		return -1;
+	return load_rest(survey, err);
+}
+
+static int mark_records(struct survey *survey, struct error *err)
+{
+	const struct records *records = &survey->history.records;
+
+	survey->broken.len = 0;
+	reach_restart(&survey->reach, false);
+	for (size_t i = 0; i < records->list.len; i++) {
+		const struct record *record = &records->list.at[i];
+		bool is_whole = true;
+
+		if (reach_mark(&survey->reach, &record->id, MARK_LIVE, err) ||
+		    (!record->is_dropped &&
+		     reach_refs(&survey->reach, record, record->holds, &is_whole, err)) ||
+		    (!is_whole && array_push(&survey->broken, record, err)))
+			return -1;
+	}
+	return 0;
+}
+
+static int mark_spared(struct survey *survey, struct error *err)
+{
+	ref_list spared = { 0 };
+	bool is_whole;
+
+	reach_restart(&survey->reach, true);
+
+	bool failed = spared_list(&survey->shelf->objects, false, &spared, err) ||
+		      reach_refs(&survey->reach, NULL, (struct refs){ spared.at, spared.len },
+				 &is_whole, err);
+	array_release(&spared);
+	return failed ? -1 : 0;
+}
+
+int survey_mark(struct survey *survey, struct error *err)
+{
+	progress_begin(survey->inventory.progress, "marking", 0);
+	if (mark_records(survey, err) ||
+	    orphans_mark(&survey->orphans, &survey->reach, &survey->history.heads.tips, err))
+		return -1;
+	return mark_spared(survey, err);
+}
+
+static bool has_same_tips(const struct heads *now, const struct heads *before)
+{
+	for (size_t i = 0; i < now->tips.len; i++)
+		if (!head_list_has(&before->tips, &now->tips.at[i].id))
+			return false;
+	return now->tips.len == before->tips.len && !now->lost.len && !now->foreign.len;
+}
+
+/* With the same tips, the owner's new orders can only have made less live. */
+int survey_catch_up(struct survey *survey, struct error *err)
+{
+	struct heads heads = { 0 };
+	bool failed =
+		heads_load(&heads, &survey->shelf->reader, err) ||
+		(!has_same_tips(&heads, &survey->history.heads) && load_records(survey, err)) ||
+		load_rest(survey, err) || survey_mark(survey, err);
+
+	heads_release(&heads);
+	return failed ? -1 : 0;
+}
+
+int history_check(const struct history *history, const struct bucket *bucket, struct error *err)
+{
+	size_t lost = history->records.gaps.len + history->heads.lost.len;
+
+	if (bucket->repository->ledger.unreadable)
+		return fail(err, ERROR_DAMAGED, "an access event cannot be read; run `ark repair`");
+	if (history->heads.foreign.len)
+		return fail(
+			err, ERROR_DAMAGED,
+			"%s is from a machine that is not known to write here; run `ark verify`",
+			head_file(bucket, &history->heads.foreign.at[0]).text);
+	if (lost)
+		return fail(err, ERROR_DAMAGED, "%s cannot be read; run `ark repair`",
+			    human_count(lost, "record").text);
+	return 0;
+}
+
+int survey_check(const struct survey *survey, struct error *err)
+{
+	if (history_check(&survey->history, &survey->shelf->bucket, err))
+		return -1;
+	if (survey->broken.len)
+		return fail(
+			err, ERROR_DAMAGED,
+			"the %s %s needs something that is missing or damaged; run `ark repair`",
+			record_kind_name(survey->broken.at[0]->kind),
+			id_short(&survey->broken.at[0]->id).text);
+	return 0;
+}
+
+void survey_close(struct survey *survey)
+{
+	array_release(&survey->broken);
+	records_release(&survey->orphans);
+	reach_release(&survey->reach);
+	erasures_release(&survey->erasures);
+	history_release(&survey->history);
+	inventory_release(&survey->inventory);
+}
