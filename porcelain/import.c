@@ -133,6 +133,7 @@ int main(int argc, char **argv)
 	importing.profile_dir = session.profile.path;
 	snapshot.record.flags = pin ? RECORD_PINNED : 0;
 	import_file(snapshots, argv[0], fd, &importing, &snapshot, json);
+	upkeep_after_write(snapshots->bucket);
 	close_fd(&fd);
 	buf_release(&name);
 	session_close(&session);

@@ -8,6 +8,7 @@
 #include "cli/print.h"
 #include "cli/report.h"
 #include "cli/session.h"
+#include "cli/upkeep.h"
 #include "snapshot/take.h"
 
 #include <stdio.h>
@@ -105,6 +106,9 @@ static enum exit_code snap(const struct home *home)
 	fflush(stdout);
 	account_troubles(&take.capture, home->folder);
 	account_alarms(&take.alarms, home->name);
+
+	if (take.is_published)
+		upkeep_after_write(session.snapshots.bucket);
 
 	bool is_whole = !failed && !take.capture.troubles;
 	take_release(&take);

@@ -18,6 +18,8 @@ for name in $(env | sed -nE '/^ARK_TEST_/d; s/^((ARK|AWS|XDG|GIT|CLAUDE|CODEX|HE
 	unset "$name"
 done
 unset NO_COLOR COLUMNS MANPATH MANPAGER MAKEFLAGS MAKELEVEL
+# Upkeep runs in the background, so only its own test wants it.
+export ARK_UPKEEP=never
 umask 022
 PATH=$ARK_TEST_BUILD/bin:$ARK_TEST_BUILD/t/helper:$PATH
 

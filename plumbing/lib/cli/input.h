@@ -20,6 +20,9 @@ bool input_is_terminal(void);
 /* Asks a question whose default answer is no. */
 bool input_confirm(const char *question);
 
+/* After a preview: asks if there is a person to ask, and says so if nothing is to change. */
+bool input_consent(const char *question);
+
 /* Reads a line from the terminal without echo, which comes back even after Ctrl-C. */
 int input_hidden(const char *prompt, char *out, size_t size, struct error *err);
 

@@ -3,6 +3,7 @@
 #include "base/human.h"
 #include "base/suggest.h"
 #include "cli/passphrase.h"
+#include "cli/upkeep.h"
 #include "memory/notebook.h"
 #include "object/writer.h"
 #include "snapshot/home.h"
@@ -15,6 +16,13 @@ static int check_threshold(const char *value, struct error *err)
 	uint64_t bytes;
 
 	return pack_threshold_parse(value, &bytes, err);
+}
+
+static int check_upkeep(const char *value, struct error *err)
+{
+	bool is_on;
+
+	return upkeep_parse(value, &is_on, err);
 }
 
 static int check_size(const char *value, struct error *err)
@@ -55,6 +63,7 @@ static int check_roots(const char *value, struct error *err)
 const struct known_setting known_settings[] = {
 	{ "repository", DEFAULT_REPOSITORY, true, NULL },
 	{ "pack_threshold", DEFAULT_PACK_THRESHOLD, false, check_threshold },
+	{ "upkeep", DEFAULT_UPKEEP, false, check_upkeep },
 	{ "passphrase_env", DEFAULT_PASSPHRASE_VARIABLE, false, check_variable },
 	{ "passphrase_command", NULL, false, NULL },
 	{ "vault", DEFAULT_VAULT, true, NULL },

@@ -1,0 +1,65 @@
+#include "cli/upkeep.h"
+
+#include "cli/sibling.h"
+#include "gc/lock.h"
+#include "gc/repack.h"
+#include "gc/space.h"
+
+#include <stdio.h>
+#include <strings.h>
+
+#define UPKEEP_VARIABLE "ARK_UPKEEP"
+
+int upkeep_parse(const char *text, bool *is_on, struct error *err)
+{
+	*is_on = !strcasecmp(text, "auto");
+	if (*is_on || !strcasecmp(text, "never"))
+		return 0;
+	return fail(err, ERROR_USAGE, "upkeep is `auto` or `never`, not `%s`", text);
+}
+
+static bool is_wanted(const struct profile *profile)
+{
+	const char *text = getenv(UPKEEP_VARIABLE);
+	struct error err;
+	bool is_on;
+
+	if (upkeep_parse(text && *text ? text : profile_setting(profile, "upkeep", DEFAULT_UPKEEP),
+			 &is_on, &err))
+		complain("%s", err.message);
+	return is_on;
+}
+
+static bool is_idle(struct repository *repository)
+{
+	struct error ignored;
+	int lock;
+	bool is_free = !collector_lock(repository, LOCK_ALONE | LOCK_TRY, &lock, NULL, &ignored);
+
+	close_fd(&lock);
+	return is_free;
+}
+
+void upkeep_after_write(const struct bucket *bucket)
+{
+	const char *const argv[] = { "ark-gc", "--auto", "--bucket", bucket_title(bucket), NULL };
+	struct error ignored;
+
+	reserve_keep(bucket->repository);
+	if (is_wanted(bucket->repository->profile) && upkeep_is_due(bucket) &&
+	    is_idle(bucket->repository))
+		sibling_detach(argv, &ignored);
+}
+
+enum exit_code upkeep_collect(const char *bucket, bool json)
+{
+	const char *const argv[] = { "ark-gc", "--bucket", bucket, json ? "--json" : NULL, NULL };
+	struct error err;
+
+	fflush(stdout);
+
+	int code = sibling_run(argv, &err);
+	if (code < 0)
+		die(&err);
+	return (enum exit_code)code;
+}

@@ -1,0 +1,19 @@
+/* Running the collector: in the background when it is due, or now. */
+#ifndef ARK_CLI_UPKEEP_H
+#define ARK_CLI_UPKEEP_H
+
+#include "access/bucket.h"
+#include "cli/report.h"
+
+#define DEFAULT_UPKEEP "auto"
+
+/* A value of the setting `upkeep`, or of the variable that overrides it: `auto` or `never`. */
+int upkeep_parse(const char *text, bool *is_on, struct error *err);
+
+/* After a command has written to the bucket. It costs a few listings, and never fails or waits. */
+void upkeep_after_write(const struct bucket *bucket);
+
+/* Runs ark-gc on one bucket, which this process must have closed, and gives its exit code. */
+enum exit_code upkeep_collect(const char *bucket, bool json);
+
+#endif

@@ -1,0 +1,34 @@
+#include "cli/findings.h"
+#include "cli/options.h"
+
+int main(int argc, char **argv)
+{
+	bool is_quick = false, json = false;
+	const char *bucket = NULL;
+	const struct option options[] = {
+		OPTION_FLAG(0, "quick", &is_quick, "look for files' content, but do not read it"),
+		OPTION_TEXT(0, "bucket", &bucket, "B", "only this bucket"),
+		OPTION_JSON(&json),
+		{ 0 },
+	};
+	struct findings findings;
+	struct session session;
+	struct rounds rounds;
+
+	options_parse(&(struct command){ "ark verify [OPTION...]", options, 0, 0 }, argc, argv);
+	session_open(&session, SESSION_READ);
+	findings_init(&findings, is_quick, json);
+	rounds_begin(&rounds, &session, LOCK_SHARED, bucket);
+	findings_of_repository(&findings, &rounds);
+	while (rounds_next(&rounds))
+		findings_of_bucket(&findings, &rounds);
+	rounds_end(&rounds);
+	session_close(&session);
+
+	enum exit_code code = findings_conclude(&findings);
+	if (code)
+		say("`ark repair` mends what it can, and says what to do about the rest.");
+	else if (findings.of_kind[FLAW_HARMLESS])
+		say("`ark repair` removes the damaged copies.");
+	return finish(code);
+}
