@@ -6,6 +6,7 @@
 #include "cli/meter.h"
 #include "cli/options.h"
 #include "cli/report.h"
+#include "cli/upkeep.h"
 #include "snapshot/commit.h"
 
 #include <string.h>
