@@ -18,7 +18,8 @@ typedef ARRAY_OF(const char *) path_array;
 struct worker {
 	_Alignas(64) struct arena arena;
 	struct buf path;
-	const char *folder;
+	const char *folder; /* being listed */
+	int dir;	    /* the folder `path`, while names are checked */
 	path_array names, folders, changed;
 	struct error trouble;
 };
@@ -78,12 +79,28 @@ static int list_folder(void *context, unsigned number, size_t index, struct erro
 	return 0;
 }
 
+/* Returns what is left of the path. The kernel then has one name to look up, not several. */
+static const char *enter_folder(const struct walk *walk, struct worker *worker, const char *path)
+{
+	struct span folder = path_folder(path);
+
+	if (worker->dir < 0 || !span_equal(folder, buf_span(&worker->path))) {
+		close_fd(&worker->dir);
+		worker->path.len = 0;
+		buf_add_span(&worker->path, folder);
+		worker->dir = openat(walk->scan->vault,
+				     folder.len ? buf_string(&worker->path) : ".", OPEN_FOLDER);
+	}
+	return path + folder.len + (folder.len > 0);
+}
+
 static int check_name(struct walk *walk, struct worker *worker, const char *path, struct error *err)
 {
+	const char *name = enter_folder(walk, worker, path);
 	const struct catalog *catalog = walk->scan->catalog;
 	struct stat info;
 
-	if (fstatat(walk->scan->vault, path, &info, AT_SYMLINK_NOFOLLOW))
+	if (fstatat(worker->dir, name, &info, AT_SYMLINK_NOFOLLOW))
 		return array_push(&worker->changed, path, err);
 	if (S_ISDIR(info.st_mode))
 		return array_push(&worker->folders, path, err);
@@ -101,12 +118,15 @@ static int check_name(struct walk *walk, struct worker *worker, const char *path
 static int check_names(void *context, unsigned number, size_t job, struct error *err)
 {
 	struct walk *walk = context;
+	struct worker *worker = &walk->workers[number];
+	size_t end = smaller((job + 1) * NAMES_PER_JOB, walk->names.len);
+	int result = 0;
 
-	for (size_t i = job * NAMES_PER_JOB;
-	     i < smaller((job + 1) * NAMES_PER_JOB, walk->names.len); i++)
-		if (check_name(walk, &walk->workers[number], walk->names.at[i], err))
-			return -1;
-	return 0;
+	worker->dir = -1;
+	for (size_t i = job * NAMES_PER_JOB; !result && i < end; i++)
+		result = check_name(walk, worker, walk->names.at[i], err);
+	close_fd(&worker->dir);
+	return result;
 }
 
 static int move_paths(path_array *to, path_array *from, struct error *err)
