@@ -29,18 +29,22 @@ void mirror_open(struct repository *repository)
 
 static int copy_owner_file(struct repository *repository, struct error *err)
 {
-	const struct ledger *ledger = &repository->ledger;
+	struct store_name current = owner_file_name(&repository->ledger.owner);
+	struct listing copies = { 0 };
 	struct buf bytes = { 0 };
 	struct owner_file file;
-	bool failed = false;
+	bool failed = store_list(repository->mirror, OWNER_FOLDER, &copies, err);
 
 	/* An old copy would let the old passphrase open the old keys. */
-	for (size_t i = 0; i < ledger->former_owners.len && !failed; i++)
-		failed = store_remove(repository->mirror,
-				      owner_file_name(&ledger->former_owners.at[i]).text, err);
+	for (size_t i = 0; i < copies.names.len && !failed; i++) {
+		struct store_name copy = store_name(OWNER_FOLDER "/%s", copies.names.at[i]);
+
+		if (strcmp(copy.text, current.text) != 0)
+			failed = store_remove(repository->mirror, copy.text, err);
+	}
 	failed = failed || repository_owner_file(repository, &file, &bytes, err) ||
-		 store_put(repository->mirror, owner_file_name(&ledger->owner).text,
-			   buf_span(&bytes), err);
+		 store_put(repository->mirror, current.text, buf_span(&bytes), err);
+	listing_release(&copies);
 	buf_release(&bytes);
 	return failed ? -1 : 0;
 }
