@@ -36,7 +36,7 @@ static void write_snapshot(const struct home *home, const char *manifest, const 
 				     .folder = home->folder };
 	struct error err;
 
-	snapshot.root.content.ref = (struct ref){ OBJECT_MANIFEST, plumbing_id(manifest) };
+	snapshot.root.content.ref.id = plumbing_id(manifest);
 	if (tree_check_whole(&plumbing.session.shelf.reader, plumbing.writer, &snapshot.root,
 			     &err) ||
 	    snapshot_commit(plumbing.writer, &snapshot, NULL, 0, &err))

@@ -120,6 +120,9 @@ static int take_child(struct storing *storing, struct span folder, struct entry 
 			   : name;
 	if (!entry->name)
 		return fail_memory(err);
+	if (entry->type == ENTRY_FOLDER && entry->content.ref.type &&
+	    storing->tree->take_stored_folder && !next_below(storing, path))
+		return storing->tree->take_stored_folder(storing->writer, entry, err);
 	if (entry->type == ENTRY_FOLDER)
 		return store_folder(storing, path, entry, err);
 	if (next_below(storing, path))

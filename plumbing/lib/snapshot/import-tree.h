@@ -23,6 +23,8 @@ struct import_tree {
 	struct id_map by_path;
 	struct arena arena;
 	size_t memory;
+	/* Optional: fills in a folder that came with a manifest and has no member below it. */
+	int (*take_stored_folder)(struct writer *writer, struct entry *folder, struct error *err);
 };
 
 /* Adds a copy. `linked` is the path of an earlier file that it is a hard link to, or "". */

@@ -41,6 +41,7 @@ int tree_check_whole(struct object_reader *reader, struct writer *writer, struct
 	if (!failed && type != OBJECT_MANIFEST)
 		return fail(err, ERROR_USAGE, "%s is a %s, not a manifest",
 			    id_short(&folder->content.ref.id).text, type_name(type));
+	folder->content.ref.type = OBJECT_MANIFEST;
 	failed = failed || array_push(&check.waiting, folder->content.ref, err);
 	while (!failed && check.waiting.len) {
 		struct ref ref = check.waiting.at[--check.waiting.len];

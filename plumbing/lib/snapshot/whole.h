@@ -6,8 +6,9 @@
 #include "object/manifest.h"
 
 /*
- * Checks that all below a folder's `content.ref` is stored, has the writer's next flush cover it,
- * and fills in the folder's totals. Something that is not there is ERROR_MISSING.
+ * Checks that a folder's content.ref.id is a manifest and all below it is stored, has the writer's
+ * next flush cover it, and fills in the folder's totals. Something that is not there is
+ * ERROR_MISSING.
  */
 int tree_check_whole(struct object_reader *reader, struct writer *writer, struct entry *folder,
 		     struct error *err);
