@@ -16,7 +16,7 @@ deleted since the latest. Outside any home it shows all homes, and checks the va
 # ALARMS
 
 [[ *fewer-files*
-:[ the home holds under half of the files that it held
+:< the home holds under half of the files that it held
 |  *root-gone*
 :  a root is gone; in an agent's home, also a brain file or folder at the top
 |  *emptied*

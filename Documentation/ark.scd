@@ -41,7 +41,7 @@ A _PATH_ starts at the current folder if that is inside the home, and otherwise 
 A _SNAP_ is one of these:
 
 [[ *latest*, *latest~*_N_
-:[ this machine's newest snapshot of the home, or the _N_th before it
+:< this machine's newest snapshot of the home, or the one _N_ before it
 |  *good*
 :  the last before the loss behind the oldest open alarm; with no alarm, *latest*
 |  a label
