@@ -160,6 +160,22 @@ test_expect_success 'erase leaves nothing of a note, and all of another with the
 	ark verify
 '
 
+test_expect_success 'pruning and collecting take no version' '
+	ark prune && ark gc &&
+	ark note show trip --attachment map.bin --version 2 | cmp - first.bin
+'
+
+test_expect_success 'a damaged version is reported, and the next write heals it from the vault' '
+	add frail "only copy" &&
+	id=$(ark-hash-object --bucket / "$VAULT/frail.md") &&
+	object=$(find .ark/repository -name "${id#??}") &&
+	chmod u+w "$object" && echo damage >"$object" &&
+	test_expect_code 5 ark note log frail &&
+	test_expect_code 5 ark verify &&
+	add sturdy text &&
+	ark note show frail --version 1 | cmp - "$VAULT/frail.md"
+'
+
 test_expect_success 'erase and confirm need the owner; nothing else does' '
 	rm -r .ark &&
 	ARK_PASSPHRASE="correct horse" ark init &&

@@ -55,7 +55,8 @@ test_expect_success 'the snippet is short, and shows the match' '
 
 test_expect_success 'a title counts for more than a mention' '
 	add "Osprey" "a bird of prey" && add "Lake" "we saw an osprey" &&
-	finds_first Osprey osprey
+	finds_first Osprey osprey &&
+	finds Osprey "please summarise whatever was mentioned yesterday evening concerning ospreys"
 '
 
 test_expect_success 'limits, tags and labels' '

@@ -50,7 +50,7 @@ static const struct form *take_form(int *argc, char **argv)
 	int at = 1;
 
 	while (at < *argc && argv[at][0] == '-')
-		at++;
+		at += strcmp(argv[at], "--bucket") ? 1 : 2;
 	for (size_t i = 0; at < *argc && i < COUNT_OF(forms); i++) {
 		if (strcmp(argv[at], forms[i].name) != 0)
 			continue;

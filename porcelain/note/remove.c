@@ -14,12 +14,7 @@ static bool is_decided(const struct request *request)
 /* After a preview. */
 static bool is_confirmed(struct request *request, const char *question)
 {
-	fflush(stdout);
-	request->only_previewed =
-		request->dry_run ||
-		(!request->yes && !(input_is_terminal() && input_confirm(question)));
-	if (request->only_previewed && !request->dry_run)
-		say("Nothing was changed.%s", input_is_terminal() ? "" : " Add --yes to do it.");
+	request->only_previewed = request->dry_run || !(request->yes || input_consent(question));
 	return !request->only_previewed;
 }
 
@@ -100,7 +95,7 @@ static int free_storage(const struct chronicle *log, struct error *err)
 
 		for (size_t j = 0; j < i && !is_repeat; j++)
 			is_repeat = !strcmp(log->steps.at[j].bucket, bucket);
-		if (!is_repeat && sibling_run((const char *[]){ "ark-gc", "--bucket",
+		if (!is_repeat && sibling_run((const char *[]){ "ark-gc", "--quiet", "--bucket",
 								*bucket ? bucket : "/", NULL },
 					      err))
 			return fail(

@@ -6,6 +6,7 @@
 #include "cli/embedder.h"
 #include "cli/passphrase.h"
 #include "cli/print.h"
+#include "cli/upkeep.h"
 #include "memory/buckets.h"
 #include "memory/note.h"
 
@@ -29,6 +30,7 @@ void desk_open(struct desk *desk, enum session_mode mode)
 		session_open_repository(&desk->session, mode);
 	if (notebook_open(&desk->notebook, &desk->session.profile, "ark", &err))
 		die(&err);
+	desk->notebook.after_write = upkeep_after_write;
 }
 
 static size_t read_limit(const char *typed)

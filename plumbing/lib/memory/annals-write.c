@@ -120,7 +120,7 @@ static int advance_tip(struct volume *volume, const struct record *last, struct 
 	return 0;
 }
 
-int annals_commit(struct annals *annals, struct error *err)
+int annals_commit(struct annals *annals, write_hook *hook, struct error *err)
 {
 	for (struct volume *volume = annals->volumes; volume < annals->volumes + annals->count;
 	     volume++) {
@@ -128,6 +128,8 @@ int annals_commit(struct annals *annals, struct error *err)
 		    (records_publish(volume->writer, volume->added.at, volume->added.len, err) ||
 		     advance_tip(volume, &volume->added.at[volume->added.len - 1], err)))
 			return -1;
+		if (volume->added.len && hook)
+			hook(&volume->shelf.bucket);
 		volume->added.len = 0;
 		writer_close(volume->writer);
 		volume->writer = NULL;

@@ -63,8 +63,9 @@ int annals_check_write(struct annals *annals, const char *bucket, struct error *
 int annals_add(struct annals *annals, const char *bucket, struct revision *revision, int fd,
 	       struct error *err);
 
-/* Makes what was added durable, a bucket at a time. */
-int annals_commit(struct annals *annals, struct error *err);
+/* Makes what was added durable, a bucket at a time, and then tells `hook` unless it is NULL. */
+typedef void write_hook(const struct bucket *bucket);
+int annals_commit(struct annals *annals, write_hook *hook, struct error *err);
 
 int annals_erase(struct annals *annals, const struct note_id *id, const struct identity *owner,
 		 struct error *err);

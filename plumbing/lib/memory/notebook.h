@@ -18,6 +18,7 @@
 struct notebook {
 	struct profile *profile; /* borrowed */
 	const char *author; /* borrowed; the history gives it as the client that made a change */
+	write_hook *after_write; /* optional; set it after opening */
 	size_t max_results;
 	struct buf path;
 	int vault; /* -1 while the folder is missing */

@@ -194,7 +194,7 @@ static int record_all(const struct pass *pass, const struct drift *drift, struct
 		    record_deletion(pass, drift->gone.at[i], err))
 			return -1;
 	}
-	if (annals_commit(notebook->annals, err))
+	if (annals_commit(notebook->annals, notebook->after_write, err))
 		return -1;
 	return annals_bookmark(notebook->annals, &notebook->catalog.bookmark, err);
 }

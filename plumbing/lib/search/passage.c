@@ -67,19 +67,22 @@ static enum evidence evidence_of(const struct question *question, const struct t
 	return is_same_word(tally, asked_unit, unit) ? PRESENT : ABSENT;
 }
 
+/* One word in the heading is enough, however long the question. */
 static void credit(struct passage *passage, const struct question *question,
 		   const struct term *asked, const struct term *found, const struct unit *unit)
 {
 	struct tally *tallies = (struct tally *)passage->tallies.data;
 	enum evidence evidence = evidence_of(question, asked, found, unit, &tallies[asked->unit]);
 
-	for (uint32_t back = 0; back < smaller(asked->units, found->units); back++) {
-		struct tally *tally = &tallies[asked->unit - back];
-
-		if (evidence > tally->evidence)
-			tally->evidence = (uint8_t)evidence;
-		if (evidence == PRESENT && question->units.at[asked->unit - back].share > 0)
-			passage->lit.data[found->unit - back] = true;
+	for (uint32_t back = 0; back < asked->units; back++)
+		if (evidence > tallies[asked->unit - back].evidence)
+			tallies[asked->unit - back].evidence = (uint8_t)evidence;
+	for (uint32_t back = 0; evidence == PRESENT && back < found->units; back++) {
+		if (asked->units == found->units &&
+		    question->units.at[asked->unit - back].share == 0)
+			continue;
+		passage->lit.data[found->unit - back] = true;
+		passage->related |= found->unit < passage->body && script_has_words(unit->script);
 	}
 }
 
@@ -152,6 +155,7 @@ int passage_read(struct passage *passage, const struct question *question,
 	size_t tallies = question->units.len + question->terms.len;
 
 	passage->matches.len = passage->body = 0;
+	passage->related = false;
 	if (cut_terms(splitter, text, err))
 		return -1;
 	if (!zeroed(&passage->lit, splitter->units.len) ||
@@ -162,7 +166,7 @@ int passage_read(struct passage *passage, const struct question *question,
 		passage->body++;
 	if (find_matches(passage, question, splitter, err))
 		return -1;
-	passage->related = is_related(question, (const struct tally *)passage->tallies.data);
+	passage->related |= is_related(question, (const struct tally *)passage->tallies.data);
 	find_window(passage, question);
 	return 0;
 }

@@ -4,7 +4,7 @@
 #include "memory/text.h"
 
 /* Changes with the layout, and with the way that text is cut. */
-#define MAGIC UINT32_C(0x33786469)
+#define MAGIC UINT32_C(0x34786469)
 
 #define PART_SIZE 28
 #define BLOCK_ROW_SIZE 20 /* the first term, the offset of the end, a checksum */

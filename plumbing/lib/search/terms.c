@@ -133,10 +133,26 @@ static void add_unspaced(struct splitter *splitter, uint32_t index)
 		add_term(splitter, TERM_CLUSTERS, hash_more(two, unit[-2].hash), index, 3);
 }
 
-/* A unit gives at most three terms, and a gram for each letter. */
+/* A word and the one before it as one, for "Wi-Fi" to be "WiFi" too. Their letters are adjacent. */
+static struct unit joined(const struct unit *second)
+{
+	struct unit both = second[-1];
+
+	both.len += second->len;
+	both.hash = hash_more(both.hash, ~second->hash);
+	return both;
+}
+
+static bool follows_hyphen(const struct unit *unit, struct span text)
+{
+	return unit[-1].script == unit->script && unit->script != SCRIPT_DIGIT &&
+	       unit[-1].end + 1 == unit->start && text.data[unit[-1].end] == '-';
+}
+
+/* A unit gives at most four terms, and a gram for each letter. */
 static int make_room(struct splitter *splitter, struct error *err)
 {
-	size_t most = 3 * splitter->units.len + splitter->letters.len;
+	size_t most = 4 * splitter->units.len + splitter->letters.len;
 
 	if (!splitter->stems)
 		splitter->stems = calloc(STEMS, sizeof(*splitter->stems));
@@ -173,6 +189,10 @@ int cut_terms(struct splitter *splitter, struct span text, struct error *err)
 		if (i && script_has_words(unit[-1].script))
 			add_term(splitter, TERM_PAIR, hash_more(hash_more(0, previous), stem), i,
 				 2);
+		if (i && follows_hyphen(unit, text))
+			add_term(splitter, TERM_WORD,
+				 stem_of(splitter, (struct unit[]){ joined(unit) }, &scratch), i,
+				 2);
 		previous = stem;
 	}
 
@@ -188,6 +208,10 @@ void term_describe(struct splitter *splitter, const struct term *term, struct bu
 	if (term->kind == TERM_GRAM || term->kind == TERM_START) {
 		add_letters(out, splitter->letters.at + last->first + term->offset,
 			    term->kind == TERM_GRAM ? GRAM : GRAM - 1);
+		return;
+	}
+	if (term->kind == TERM_WORD && term->units == 2) {
+		add_stem(splitter, (struct unit[]){ joined(last) }, out);
 		return;
 	}
 	for (const struct unit *unit = last + 1 - term->units; unit <= last; unit++) {
