@@ -1,5 +1,5 @@
 #!/bin/sh
-test_description="agents' rules, and their databases, as snapshots meet them"
+test_description='the rules for agents, and their databases, as snapshots meet them'
 . "$(dirname "$0")/test-lib.sh"
 
 captured() {

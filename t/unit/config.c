@@ -32,7 +32,13 @@ static void reads_what_people_type(void)
 static void errors_name_the_line(void)
 {
 	static const char *const texts[] = {
-		"a = 1\nvault\n", "a = 1\n[home\n", "a = 1\nb = \"open\n", "\n= 1\n",
+		"a = 1\nvault\n",
+		"# c\rvault\r",
+		"\r\na = 1 # why\n",
+		"\na =\xc2\xa0x\n",
+		"a = 1\n[home\n",
+		"a = 1\nb = \"open\n",
+		"\n= 1\n",
 		"[home.a-name-so-long-that-the-parser-would-cut-it-short]\npath = x\n"
 	};
 	struct config config;
@@ -60,6 +66,7 @@ static void check_edit(const char *before, const char *key, const char *value, c
 static void setting_keeps_other_lines(void)
 {
 	check_edit("# mine\nA=1\nb=2\na=3\n", "a", "x", "# mine\nA = x\nb=2\n");
+	check_edit("", "a", "b # c", "a = \"b # c\"\n");
 	check_edit("a=1", "b", "2", "a=1\nb = 2\n");
 	check_edit("a=1\r\n", "b", "2", "a=1\r\nb = 2\r\n");
 	check_edit("a=1\n\n# s\n[s]\n\tk=1\n", "b", "2", "a=1\nb = 2\n\n# s\n[s]\n\tk=1\n");

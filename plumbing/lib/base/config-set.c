@@ -16,7 +16,7 @@ static void add_field(struct buf *out, const char *field, const char *hidden)
 
 	quote_name_always(&quoted, field);
 	out->failed |= quoted.failed;
-	if (quoted.len == len + 2 && !strpbrk(field, hidden) &&
+	if (quoted.len == len + 2 && !strpbrk(field, hidden) && !config_needs_quotes(field) &&
 	    (!len || (field[0] != ' ' && field[len - 1] != ' '))) {
 		buf_add_string(out, field);
 	} else {

@@ -11,6 +11,8 @@
 /* inih cuts a section's name to this length without a word. */
 #define SECTION_CUT 49
 
+#define NO_BREAK_SPACE "\xc2\xa0"
+
 struct parser {
 	struct config *config;
 	struct span text;
@@ -50,6 +52,17 @@ bool config_same_key(const char *a, const char *b)
 	return *a == *b;
 }
 
+/* A line ends with LF, CRLF or CR. */
+static struct span first_line(struct span text)
+{
+	size_t len = 0;
+
+	while (len < text.len && text.data[len] != '\n' && text.data[len] != '\r')
+		len++;
+	len += span_starts_with(span_from(text, len), "\r\n");
+	return span_of(text.data, smaller(len + 1, text.len));
+}
+
 static char *give_line(char *out, int size, void *context)
 {
 	struct parser *parser = context;
@@ -57,8 +70,7 @@ static char *give_line(char *out, int size, void *context)
 	if (parser->end == parser->text.len)
 		return NULL;
 
-	struct span rest = span_from(parser->text, parser->end);
-	struct span line = span_next_line(&rest);
+	struct span line = first_line(span_from(parser->text, parser->end));
 	size_t len = smaller(line.len, (size_t)size - 1);
 
 	memcpy(out, line.data, len);
@@ -98,6 +110,18 @@ static bool add_section(struct buf *key, const char *section)
 	return true;
 }
 
+const char *config_needs_quotes(const char *field)
+{
+	struct span text = span_of_string(field);
+
+	if (span_starts_with(text, NO_BREAK_SPACE) || span_ends_with(text, NO_BREAK_SPACE))
+		return "a no-break space stands beside the key or the value; remove it";
+	for (const char *at = field; (at = strchr(at, '#')); at++)
+		if (at > field && strchr(" \t", at[-1]) && strchr(" \t", at[1]))
+			return "give a comment a line of its own, or put the whole value in quotes";
+	return NULL;
+}
+
 /* Returns what is wrong with the line, or NULL. */
 static const char *read_setting(struct arena *arena, struct setting *setting, const char *section,
 				const char *typed, const char *value)
@@ -109,6 +133,10 @@ static const char *read_setting(struct arena *arena, struct setting *setting, co
 	setting->value = arena_string(arena, value);
 	if (!name || !setting->typed || !setting->value)
 		return "out of memory";
+	if (*typed != '"' && config_needs_quotes(typed))
+		return config_needs_quotes(typed);
+	if (*value != '"' && config_needs_quotes(value))
+		return config_needs_quotes(value);
 	if (strlen(section) >= SECTION_CUT)
 		return "its [section] is too long; write whole keys above the first section "
 		       "instead";

@@ -45,6 +45,9 @@ int config_set(struct config *config, const char *key, const char *value, struct
 
 void config_release(struct config *config);
 
+/* Why a key or a value is refused without quotes, as likely to be misread; or NULL. */
+const char *config_needs_quotes(const char *field);
+
 /* Whether two spellings are of one key. */
 bool config_same_key(const char *a, const char *b);
 
