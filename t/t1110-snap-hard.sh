@@ -100,7 +100,7 @@ test_expect_success MOUNT_NAMESPACES "a full repository is exit 1, and nothing i
 		ark list --json >snapshots; ark verify
 		rm w/big; echo 2 >w/a; ark snap w" &&
 	test_output 1 cat code && test_grep "No space left" err && ! grep "cannot read" err &&
-	test_line_count = 1 snapshots
+	test_output 1 grep -c . snapshots
 '
 
 test_expect_success 'odd names come back exactly, through JSON too' '

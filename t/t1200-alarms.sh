@@ -106,6 +106,17 @@ test_expect_success 'the loss of its brain does' '
 	test_output "root-gone:CLAUDE.md emptied:projects/p/memory/1" alarms
 '
 
+test_expect_success 'transcripts that could not be read for a while do not count either' '
+	ark status --ack && for i in $(seq 30); do seq 99 >".claude/projects/p/$i.jsonl"; done &&
+	ark snap .claude && chmod 0 .claude/projects && test_expect_code 3 unprivileged ark snap .claude &&
+	chmod 700 .claude/projects && ark snap .claude && ark status --check
+'
+
+test_expect_success 'a loss is noticed after a snapshot that plumbing made' '
+	start_over && fill w 10 && ark home adopt w w && ark-write-record "$(ark-scan -w w)" &&
+	rm w/[1-6] && test_output fewer-files:. alarms
+'
+
 test_expect_success 'a lost vault fails the check too' '
 	start_over && for i in 1 2 3 4; do echo fact | ark note add "note $i" || return 1; done &&
 	ark status --check && rm -r .ark/vault &&

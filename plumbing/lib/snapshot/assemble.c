@@ -45,6 +45,7 @@ static struct entry stand_in(struct assembly *assembly, const struct node *node,
 				    node_path(node, &assembly->path))) {
 		entry = *old;
 		entry.flags |= ENTRY_UNREAD;
+		assembly->capture->unread_files += entry_files(old);
 	}
 	return entry;
 }

@@ -172,6 +172,7 @@ static int sum_up(struct survey *survey, struct capture *capture, struct error *
 	int result = tally_node(&tally, &survey->root, err);
 	capture->lasting_files =
 		capture->root.files - smaller(tally.transcripts, capture->root.files);
+	capture->has_agent = rules_agent(survey->rules) != NULL;
 	buf_release(&tally.path);
 	return result;
 }

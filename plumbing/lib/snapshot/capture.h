@@ -62,7 +62,9 @@ struct capture_options {
 /* A zeroed one is empty. */
 struct capture {
 	struct entry root;
-	uint64_t lasting_files;		     /* those that are no transcripts */
+	uint64_t lasting_files; /* those that are no transcripts */
+	uint64_t unread_files;	/* among them, those carried over, which may be transcripts */
+	bool has_agent;		/* its home is recognised */
 	ARRAY_OF(struct omission) omissions; /* in the order of the tree */
 	size_t troubles;
 	ARRAY_OF(struct suspect) suspects;

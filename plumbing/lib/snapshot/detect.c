@@ -84,6 +84,22 @@ static int follow(struct detection *detection, const char *path, uint64_t before
 						: array_push(&detection->marks.slides, fresh, err);
 }
 
+static int check_count(struct detection *detection, const struct capture *capture,
+		       struct error *err)
+{
+	const struct slide *known = marks_find(&detection->marks, "");
+	uint64_t now = capture->lasting_files;
+
+	/* Plumbing and import leave no marks, and only marks tell how many files were transcripts.
+	 */
+	uint64_t before = known		       ? known->now
+			  : capture->has_agent ? now
+					       : detection->base->root.files;
+	if (capture->has_agent && now > before)
+		now -= smaller(now - before, capture->unread_files);
+	return follow(detection, "", before, now, err);
+}
+
 static int check_json(struct detection *detection, const struct suspect *suspect, struct error *err)
 {
 	struct buf old = { 0 };
@@ -127,7 +143,7 @@ int alarms_detect(struct findings *found, struct buf *marks, struct snapshots *s
 	if (base)
 		failed = marks_parse(&detection.marks, base->marks, err) ||
 			 alarms_open(&detection.open, snapshots, base->record.subject, err) ||
-			 follow(&detection, "", first.now, first.now, err);
+			 check_count(&detection, capture, err);
 	else
 		failed = array_push(&detection.marks.slides, first, err);
 	for (size_t i = 0; base && i < capture->suspects.len && !failed; i++)
