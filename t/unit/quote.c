@@ -54,6 +54,7 @@ static void words_for_the_shell_are_plain_when_they_can_be(void)
 	CHECK_STRING(quoted(quote_shell, ""), "''");
 	CHECK_STRING(quoted(quote_shell, "it's $5"), "'it'\\''s $5'");
 	CHECK(!strchr(quoted(quote_shell, "\033]0;"), '\033'));
+	CHECK_STRING(quoted(quote_shell, "a\nbc\n"), "'a'\"$(printf '\\012\\142')\"'c\n'");
 }
 
 int main(void)

@@ -126,9 +126,26 @@ void quote_text(struct buf *out, struct span text, const char *kept)
 	add_escaped(out, text, kept ? kept : "", false);
 }
 
-/* Single quotes, with each unsafe byte but the newline left to printf, so that it can be shown. */
+/* The shell drops newlines from the end of printf's output, so the byte after them goes along. */
+static size_t add_by_printf(struct buf *out, struct span rest)
+{
+	size_t len = 0;
+
+	buf_add_string(out, "'\"$(printf '");
+	do
+		buf_printf(out, "\\%03o", rest.data[len]);
+	while (rest.data[len++] == '\n');
+	buf_add_string(out, "')\"'");
+	return len;
+}
+
+/* Single quotes, with each unsafe byte but a final newline left to printf, so it can be shown. */
 static void add_shell_quoted(struct buf *out, struct span word)
 {
+	size_t end = word.len;
+
+	while (end && word.data[end - 1] == '\n')
+		end--;
 	buf_add_byte(out, '\'');
 	for (size_t at = 0; at < word.len;) {
 		uint8_t byte = word.data[at];
@@ -136,10 +153,10 @@ static void add_shell_quoted(struct buf *out, struct span word)
 
 		if (byte == '\'')
 			buf_add_string(out, "'\\''");
-		else if (len || byte == '\n')
+		else if (len || at >= end)
 			buf_add(out, word.data + at, len ? len : 1);
 		else
-			buf_printf(out, "'\"$(printf '\\%03o')\"'", byte);
+			len = add_by_printf(out, span_of(word.data + at, word.len - at));
 		at += len ? len : 1;
 	}
 	buf_add_byte(out, '\'');
