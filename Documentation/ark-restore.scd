@@ -66,7 +66,7 @@ whatever its time, and the newest snapshot in which it differs is named.
 	attributes; the time; or which names are one file.
 
 *skipped*, *erased*
-	The snapshot could not read the path, or it was erased. It is left alone.
+	The path could not be read, then or now; or it was erased. It is left alone.
 
 # SAFETY
 
@@ -76,9 +76,9 @@ for both versions. Damage, a full disk or Ctrl-C until then leaves the home as i
 was. What a killed restore left is removed by the next one in that folder.
 
 What will be overwritten or deleted is saved in an undo snapshot, which is never
-*latest*, and the command that undoes the restore is printed. If that command
-has *--delete*, it also removes files that were made since. A restore that only
-adds files writes nothing to the repository.
+*latest*, and the command that undoes the restore is printed. With *--delete*,
+that command removes only the files and folders that the restore added. A
+restore that only adds writes nothing to the repository.
 
 The restore is refused, before anything changes, if it would
 

@@ -9,6 +9,7 @@
 #include "cli/session.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #define PATCH_LIMIT (32 * KIB)
 
@@ -70,16 +71,27 @@ static void print_steps(const struct restore_plan *plan, const struct restore_ou
 	}
 }
 
-static void report_gaps(const struct restore_plan *plan)
+/* Tells whether the restore is incomplete. */
+static bool report_gaps(const struct restore_plan *plan, bool json)
 {
-	for (size_t i = 0; i < plan->steps.len; i++) {
-		const struct restore_step *step = &plan->steps.at[i];
+	static const struct {
+		const char *action, *why;
+	} kinds[] = {
+		[GAP_ERASED] = { "erased", "it was erased from every snapshot" },
+		[GAP_SKIPPED] = { "skipped", "the snapshot could not read it" },
+		[GAP_UNREADABLE] = { "skipped", "it cannot be read, and so cannot be saved first" },
+	};
+	bool has_skipped = false;
 
-		if (step->action == RESTORE_SKIPPED)
-			complain("%s is left alone: the snapshot could not read it", step->path);
-		else if (step->action == RESTORE_ERASED)
-			complain("%s is left alone: it was erased from every snapshot", step->path);
+	for (size_t i = 0; i < plan->gaps.len; i++) {
+		const struct restore_gap *gap = &plan->gaps.at[i];
+
+		complain("%s is left alone: %s", gap->path, kinds[gap->kind].why);
+		if (json)
+			print_json(json_step(plan, gap->path, kinds[gap->kind].action));
+		has_skipped |= gap->kind != GAP_ERASED;
 	}
+	return has_skipped;
 }
 
 static void report_unchanged(struct session *session, const struct restore_plan *plan,
@@ -149,28 +161,26 @@ static void report_undo(const struct restore_plan *plan, const struct restore_ou
 	struct buf command = { 0 };
 
 	restore_undo_command(plan, outcome, &command);
-	if (command.len && !command.failed)
+	if (command.len && !command.failed && !strchr(buf_string(&command), '\n'))
 		say("To undo: %s%s", buf_string(&command),
 		    outcome->has_undo && yes ? " --yes" : "");
-	else if (!outcome->has_undo)
+	else if (outcome->has_undo)
+		say("What was overwritten is in snapshot %s.", id_short(&outcome->undo).text);
+	else
 		say("Nothing was overwritten. To undo, remove what was added.");
 	buf_release(&command);
 }
 
 static void report_done(const struct restore_plan *plan)
 {
-	size_t deleted = plan->counts[RESTORE_DELETE];
-	size_t adjusted = plan->counts[RESTORE_UPDATE] + plan->counts[RESTORE_TOUCH];
-	struct buf rest = { 0 };
-
-	if (deleted)
-		buf_printf(&rest, ", deleted %s", human_count(deleted, "path").text);
-	if (adjusted)
-		buf_printf(&rest, ", set the mode or time of %s",
-			   human_count(adjusted, "path").text);
-	say("Restored %s (%s)%s.", human_count(plan->files, "file").text,
-	    human_size(plan->bytes).text, buf_string(&rest));
-	buf_release(&rest);
+	if (plan->files && plan->deletions)
+		say("Restored %s (%s) and deleted %s.", human_count(plan->files, "file").text,
+		    human_size(plan->bytes).text, human_count(plan->deletions, "path").text);
+	else if (plan->files)
+		say("Restored %s (%s).", human_count(plan->files, "file").text,
+		    human_size(plan->bytes).text);
+	else
+		say("Changed %s.", human_count(plan->changes, "path").text);
 }
 
 static enum exit_code apply(struct session *session, const struct restore_plan *plan,
@@ -202,7 +212,7 @@ static enum exit_code apply(struct session *session, const struct restore_plan *
 		report_done(plan);
 		report_undo(plan, &outcome, flags->yes);
 	}
-	return outcome.lapses || plan->counts[RESTORE_SKIPPED] ? EXIT_INCOMPLETE : EXIT_DONE;
+	return outcome.lapses ? EXIT_INCOMPLETE : EXIT_DONE;
 }
 
 static enum exit_code carry_out(struct session *session, const struct restore_plan *plan,
@@ -214,14 +224,18 @@ static enum exit_code carry_out(struct session *session, const struct restore_pl
 		print_steps(plan, NULL);
 	if (!flags->json && plan->changes)
 		preview(session, plan, snapshot);
-	report_gaps(plan);
-	if (!plan->changes && !plan->counts[RESTORE_SKIPPED])
+
+	bool has_skipped = report_gaps(plan, flags->json);
+	if (!plan->changes && !has_skipped)
 		report_unchanged(session, plan, snapshot, flags->json);
 	if (flags->dry_run)
 		return EXIT_DONE;
-	if (!is_sure && !plan->changes)
-		return plan->counts[RESTORE_SKIPPED] ? EXIT_INCOMPLETE : EXIT_DONE;
-	return is_sure || confirm(session, flags) ? apply(session, plan, flags) : EXIT_PREVIEWED;
+	if (!is_sure && plan->changes && !confirm(session, flags))
+		return EXIT_PREVIEWED;
+
+	/* With nothing to change, it still clears away what a killed restore left. */
+	enum exit_code code = is_sure || plan->changes ? apply(session, plan, flags) : EXIT_DONE;
+	return code == EXIT_DONE && has_skipped ? EXIT_INCOMPLETE : code;
 }
 
 int main(int argc, char **argv)

@@ -16,7 +16,7 @@ static int check_steps(struct job *job, struct error *err)
 	for (size_t i = 0; i < job->plan->steps.len; i++) {
 		const struct restore_step *step = &job->plan->steps.at[i];
 
-		if (!step->seen || step->action < RESTORE_ADD)
+		if (!step->seen || step->action == RESTORE_KEEP)
 			continue;
 
 		int dir = job_open_parent(job, step->path, err);
@@ -74,22 +74,17 @@ static int commit_step(struct job *job, const struct restore_step *step, struct 
 	return 0;
 }
 
-static bool changes_name(const struct restore_step *step)
-{
-	return step->seen && (step->unit || step->action == RESTORE_DELETE);
-}
-
 /* A database comes before its sidecars, and a folder after all that is in it. */
 static int commit(struct job *job, struct error *err)
 {
 	const struct restore_step *steps = job->plan->steps.at;
 
 	for (size_t i = 0; i < job->plan->steps.len; i++)
-		if (changes_name(&steps[i]) && !S_ISDIR(steps[i].seen->mode) &&
+		if (step_changes_name(&steps[i]) && !S_ISDIR(steps[i].seen->mode) &&
 		    commit_step(job, &steps[i], err))
 			return -1;
 	for (size_t i = job->plan->steps.len; i--;)
-		if (changes_name(&steps[i]) && S_ISDIR(steps[i].seen->mode) &&
+		if (step_changes_name(&steps[i]) && S_ISDIR(steps[i].seen->mode) &&
 		    commit_step(job, &steps[i], err))
 			return -1;
 	descent_release(&job->hands[0].descent);
@@ -130,12 +125,12 @@ static int settle_all(struct job *job, struct error *err)
 
 		if (step->action == RESTORE_DELETE)
 			continue;
-		if (step->type == ENTRY_FOLDER && (step->action >= RESTORE_ADD || step->is_host)) {
+		if (step->type == ENTRY_FOLDER && (step->action != RESTORE_KEEP || step->is_host)) {
 			int fd = job_open_folder(job, step->path, err);
 
 			if (fd < 0 || settle(job, fd, step, err))
 				return -1;
-		} else if (step->action >= RESTORE_ADD && !step->unit &&
+		} else if (step->action != RESTORE_KEEP && !step->unit &&
 			   update_file(job, step, err)) {
 			return -1;
 		}
@@ -189,7 +184,7 @@ int restore_apply(const struct restore_plan *plan, struct snapshots *snapshots,
 	struct snapshot snapshot;
 
 	*outcome = (struct restore_outcome){ 0 };
-	if (!plan->steps.len || *plan->steps.at[0].path)
+	if (!plan->steps.len)
 		return 0;
 	if (snapshot_select(snapshots, NULL, id_hex(&plan->snapshot).text, &snapshot, err))
 		return err->kind == ERROR_MISSING

@@ -93,10 +93,13 @@ static int plan_deletion(struct planner *planner, const char *path, const struct
 			 struct error *err)
 {
 	struct restore_step step = { .path = path, .action = RESTORE_DELETE, .type = live->type };
+	bool should_go =
+		innermost(planner)->is_doomed ||
+		(planner->request->deletes && planner_may_delete(planner, path, is_folder(live)));
 
-	if (is_unread(live) || live->flags & ENTRY_MOUNT ||
-	    !(innermost(planner)->is_doomed ||
-	      (planner->request->deletes && planner_could_hold(planner, path, is_folder(live)))))
+	if (should_go && is_unread(live) && planner_add_gap(planner, path, GAP_UNREADABLE, err))
+		return -1;
+	if (!should_go || is_unread(live) || live->flags & ENTRY_MOUNT)
 		return spare(planner, path, err);
 	if (is_folder(live) && planner_omission(planner, path))
 		step.action = RESTORE_KEEP;
@@ -202,19 +205,6 @@ static int plan_same_content(struct planner *planner, const char *path, const st
 	return is_folder(live) ? enter(planner, (struct tier){ 0 }, saved, err) : 0;
 }
 
-static int plan_gap(struct planner *planner, const char *path, enum restore_action action,
-		    struct error *err)
-{
-	struct restore_step step = { .path = path,
-				     .action = (uint8_t)action,
-				     .type = ENTRY_SKIPPED };
-
-	/* What a snapshot taken before a restore skips, that restore did not touch. */
-	if (action == RESTORE_SKIPPED && planner->request->snapshot->record.flags & RECORD_UNDO)
-		return TREE_SKIP;
-	return add_step(planner, step, NULL, err) ? -1 : TREE_SKIP;
-}
-
 int planner_compare(void *context, const char *path, const struct entry *old,
 		    const struct entry *new, struct error *err)
 {
@@ -225,10 +215,8 @@ int planner_compare(void *context, const char *path, const struct entry *old,
 		return -1;
 	if (!new)
 		return plan_deletion(planner, path, old, err);
-	if (snapshots_is_erased(planner->snapshots, planner->plan->home.name, path))
-		return plan_gap(planner, path, RESTORE_ERASED, err);
-	if (new->type == ENTRY_SKIPPED)
-		return plan_gap(planner, path, RESTORE_SKIPPED, err);
+	if (new->type == ENTRY_SKIPPED || planner_is_erased(planner, path))
+		return TREE_SKIP;
 	if (!old || old->type == ENTRY_SKIPPED)
 		return plan_addition(planner, path, new, err);
 	if (is_unread(old)) {
@@ -246,7 +234,7 @@ int planner_pass(struct planner *planner, const char *path, const struct entry *
 {
 	struct restore_step step = { .path = path, .action = RESTORE_KEEP, .type = ENTRY_FOLDER };
 	struct tier tier = { .is_unknown =
-				     *path && !saved && !planner_could_hold(planner, path, true) };
+				     *path && !saved && !planner_may_delete(planner, path, true) };
 
 	if ((!live || is_unread(live)) && is_folder(saved))
 		return planner_compare(planner, path, live, saved, err) < 0 ? -1 : 0;

@@ -60,6 +60,8 @@ static int make_logs_needless(const struct job *job, int dir, const struct resto
 
 	if (step->unit && !database_open_at(&database, dir, name, err))
 		result = replace_with_image(job, dir, name, database, err);
+	else if (step->unit && (err->number == EIO || err->number == ENOMEM))
+		result = -1;
 	else if (unlinkat(dir, name, 0) && errno != ENOENT)
 		result = fail_errno(err, "cannot remove it");
 	database_close(database);
@@ -75,10 +77,9 @@ int job_clear_sidecars(const struct job *job, int dir, const struct restore_step
 	struct stat info;
 
 	for (unsigned i = 0; i < SIDECAR_COUNT; i++)
-		has_log |= step->stale >> i & 1 &&
-			   !fstatat(dir, sidecar_name(&name, database, i), &info,
-				    AT_SYMLINK_NOFOLLOW) &&
-			   info.st_size;
+		has_log |= step->stale >> i & 1 && (fstatat(dir, sidecar_name(&name, database, i),
+							    &info, AT_SYMLINK_NOFOLLOW) ||
+						    info.st_size);
 
 	bool failed = buf_check(&name, err) || (has_log && S_ISREG(step->seen->mode) &&
 						make_logs_needless(job, dir, step, err));

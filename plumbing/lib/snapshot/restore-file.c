@@ -10,6 +10,9 @@
 #define PAGE (4 * KIB)
 #define WRITEBACK_STEP (4 * MIB)
 
+/* Smaller files reach the disk sooner together, by a sync of the file system. */
+#define WRITEBACK_LEAST MIB
+
 static int write_bytes(struct sink *sink, struct span bytes, struct error *err)
 {
 	struct file_sink *file = (struct file_sink *)sink;
@@ -68,7 +71,7 @@ int file_sink_finish(struct file_sink *file, struct error *err)
 {
 	if (file->position != file->offset && ftruncate(file->fd, (off_t)file->offset))
 		return fail_errno(err, "cannot write");
-	if (file->offset > file->started)
+	if (file->offset >= WRITEBACK_LEAST)
 		os_start_writeback(file->fd, file->started, 0);
 	return 0;
 }

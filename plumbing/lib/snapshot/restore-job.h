@@ -31,6 +31,7 @@ struct job {
 	struct progress *progress;
 	struct restore_outcome *outcome;
 	atomic_size_t lapses;
+	_Atomic uint64_t staged_bytes;
 	int top;
 	bool is_root;
 	bool is_small;	/* each file is synced, not each file system */
@@ -63,6 +64,11 @@ int job_open_parent(struct job *job, const char *path, struct error *err);
 /* All that was written is durable once each file and folder is synced, and then the job. */
 int job_sync_one(const struct job *job, int fd, const char *path, struct error *err);
 int job_sync(const struct job *job, struct error *err);
+
+/* restore-flusher.c */
+
+int job_while_flushing(struct job *job, int (*work)(struct job *, struct error *),
+		       struct error *err);
 
 /* restore-stage.c */
 

@@ -61,8 +61,10 @@ static int find_untouched(void *context, const char *path, const struct entry *n
 		return plan->steps.at[linker->next].unit || !plan->steps.at[linker->next].packed.len
 			       ? TREE_SKIP
 			       : 0;
-	if (!saved->link || saved->flags & ENTRY_UNREAD)
-		return saved->flags & ENTRY_UNREAD ? TREE_SKIP : 0;
+	if (saved->flags & ENTRY_UNREAD || planner_is_erased(linker->planner, path))
+		return TREE_SKIP;
+	if (!saved->link)
+		return 0;
 
 	const struct restore_step **head = family_of(linker, saved);
 	if (!head || *head)

@@ -8,15 +8,18 @@
 
 #define DATABASE_HEAD_SIZE 16
 
-/* A database that is locked or unsound is captured as a plain file, so the flag is not enough. */
-static bool holds_database(int dir, const char *name)
+/* A database that is locked or unsound is captured as a plain file, so no flag tells. */
+static int sniff(int dir, struct restore_step *step, struct error *err)
 {
-	int fd = os_open_quietly(dir, name, OPEN_READING | O_NOFOLLOW);
+	int fd = os_open_quietly(dir, path_last(step->path), OPEN_READING | O_NOFOLLOW);
 	uint8_t head[DATABASE_HEAD_SIZE];
 	ssize_t got = fd < 0 ? -1 : read_fully(fd, head, sizeof(head));
 
 	close_fd(&fd);
-	return got > 0 && is_database(span_of(head, (size_t)got));
+	if (got < 0)
+		return errno == ENOENT ? 0 : fail_errno(err, "cannot read %s", step->path);
+	step->is_database = is_database(span_of(head, (size_t)got));
+	return 0;
 }
 
 /* A sidecar would be applied to the wrong pages, unless the snapshot has it as well. */
@@ -32,8 +35,12 @@ static int find_stale_sidecars(struct planner *planner, int dir, struct restore_
 		const struct entry *saved;
 		struct stat info;
 
-		if (fstatat(dir, path_last(path), &info, AT_SYMLINK_NOFOLLOW) ||
-		    S_ISDIR(info.st_mode))
+		if (fstatat(dir, path_last(path), &info, AT_SYMLINK_NOFOLLOW)) {
+			if (errno != ENOENT && errno != ENAMETOOLONG)
+				result = fail_errno(err, "cannot look at %s", path);
+			continue;
+		}
+		if (S_ISDIR(info.st_mode))
 			continue;
 		result = tree_lookup(planner->snapshots->reader, &planner->request->snapshot->root,
 				     path, &holder, &saved, err);
@@ -59,10 +66,11 @@ int planner_look(struct planner *planner, struct restore_step *step, const struc
 	int dir = descent_open_parent(&planner->descent, step->path);
 	if (dir < 0)
 		return fail_errno(err, "cannot open the folder of %s", step->path);
-	step->is_database =
-		(step->unit || step->action == RESTORE_DELETE) &&
-		((saved && saved->flags & ENTRY_DATABASE) ||
-		 (live && live->type == ENTRY_FILE && holds_database(dir, path_last(step->path))));
+	if (step_changes_name(step)) {
+		step->is_database = saved && saved->flags & ENTRY_DATABASE;
+		if (!step->is_database && live && live->type == ENTRY_FILE && sniff(dir, step, err))
+			return -1;
+	}
 	if (step_look(dir, step, seen, err))
 		return -1;
 	seen->link = live ? live->link : 0;

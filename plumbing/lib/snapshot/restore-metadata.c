@@ -78,6 +78,10 @@ int job_set_metadata(struct job *job, struct hand *hand, int fd, const struct re
 	    job_note_lapse(job, "owner", step, err))
 		return -1;
 
+	/* Anyone may give a file to a group that they are in. */
+	if (!job->is_root && info.st_gid != entry->group && !fchown(fd, (uid_t)-1, entry->group))
+		info.st_gid = entry->group;
+
 	bool has_attributes = hand->names.len || entry->attributes.len;
 	if (has_attributes && !job->is_root && !(info.st_mode & S_IWUSR))
 		fchmod(fd, (info.st_mode & 07777) | S_IWUSR);

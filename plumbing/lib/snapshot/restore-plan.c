@@ -78,7 +78,7 @@ static int check_path(const struct planner *planner, struct error *err)
 			len += part.len + (len != 0);
 	if (len != strlen(path))
 		return fail(err, ERROR_USAGE, "%s is not a plain path within the home", path);
-	if (snapshots_is_erased(planner->snapshots, planner->plan->home.name, path))
+	if (planner_is_erased(planner, path))
 		return fail(err, ERROR_MISSING, "%s was erased from every snapshot",
 			    shown_path(path));
 	return planner_refuse_own(planner, path, err);
@@ -89,9 +89,9 @@ static int see_target(struct planner *planner, struct error *err)
 	const char *top = planner->plan->target.folder;
 
 	planner->descent.top = open(top, OPEN_FOLDER);
-	if (planner->descent.top >= 0)
-		return planner_capture(planner, err);
-	return errno == ENOENT ? 0 : fail_errno(err, "cannot restore to %s", top);
+	if (planner->descent.top < 0 && errno != ENOENT)
+		return fail_errno(err, "cannot restore to %s", top);
+	return planner_survey(planner, err);
 }
 
 static int plan_way_down(struct planner *planner, struct error *err)
@@ -147,12 +147,12 @@ static int plan_steps(struct planner *planner, struct pair *pair, struct error *
 		return fail(err, ERROR_MISSING,
 			    "snapshot %s has no %s; `ark show` lists what it has",
 			    id_short(&plan->snapshot).text, plan->path);
-	if (is_skipped(pair->saved) && planner->request->snapshot->record.flags & RECORD_UNDO)
+	if (is_skipped(pair->saved) && planner_is_undoing(planner))
 		return fail(err, ERROR_MISSING,
 			    "snapshot %s holds only what one restore overwrote, and not %s",
 			    id_short(&plan->snapshot).text, plan->path);
 	if (is_skipped(pair->saved))
-		return planner_compare(planner, plan->path, NULL, pair->saved, err) < 0 ? -1 : 0;
+		return 0;
 	if (plan_way_down(planner, err) || plan_pair(planner, plan->path, pair, err))
 		return -1;
 	if (pair->saved && pair->saved->type == ENTRY_FILE &&
@@ -200,7 +200,7 @@ static int count_step(struct planner *planner, struct restore_step *step, struct
 	struct restore_plan *plan = planner->plan;
 	struct entry entry;
 
-	if (step->seen && (step->unit || step->action == RESTORE_DELETE)) {
+	if (step_changes_name(step)) {
 		struct restore_step *host = host_of(planner, step);
 
 		if (!host)
@@ -211,8 +211,9 @@ static int count_step(struct planner *planner, struct restore_step *step, struct
 	if (step->type == ENTRY_FOLDER && step->action == RESTORE_TOUCH &&
 	    (step->is_host || !planner->request->deletes))
 		step->action = RESTORE_KEEP;
-	plan->counts[step->action]++;
-	plan->changes += step->action >= RESTORE_ADD;
+	plan->changes += step->action != RESTORE_KEEP;
+	plan->additions += step->action == RESTORE_ADD;
+	plan->deletions += step->action == RESTORE_DELETE;
 	plan->overwrites |= step_overwrites(step);
 	if (step->unit && step->type != ENTRY_FOLDER && restore_step_entry(step, &entry)) {
 		plan->files++;
@@ -233,6 +234,7 @@ int restore_plan(struct restore_plan *plan, struct snapshots *snapshots,
 				   .request = request,
 				   .snapshots = snapshots,
 				   .descent.top = -1,
+				   .added = reader_of(request->snapshot->marks),
 				   .is_root = !geteuid() };
 	struct pair pair = { 0 };
 
@@ -259,5 +261,6 @@ int restore_plan(struct restore_plan *plan, struct snapshots *snapshots,
 void restore_plan_release(struct restore_plan *plan)
 {
 	array_release(&plan->steps);
+	array_release(&plan->gaps);
 	arena_release(&plan->arena);
 }

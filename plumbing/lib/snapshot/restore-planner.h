@@ -24,11 +24,17 @@ struct planner {
 	ARRAY_OF(struct tier) tiers;
 	bool is_root; /* only root gives files away */
 	bool has_links;
+	struct reader added; /* what is left of an undo snapshot's marks */
 	struct buf scratch;
 };
 
-/* Fills in `live`, looking only at what the restore could change. */
-int planner_capture(struct planner *planner, struct error *err);
+/* Fills in the plan's gaps; and `live`, looking only at what the restore could change. */
+int planner_survey(struct planner *planner, struct error *err);
+
+bool planner_is_erased(const struct planner *planner, const char *path);
+bool planner_is_undoing(const struct planner *planner);
+int planner_add_gap(const struct planner *planner, const char *path, enum gap_kind kind,
+		    struct error *err);
 
 /* The omission at `path`, or else the first below it; or NULL. */
 const struct omission *planner_omission(const struct planner *planner, const char *path);
@@ -37,8 +43,8 @@ const struct omission *planner_omission(const struct planner *planner, const cha
 int planner_load_ignore(struct planner *planner, struct tier *tier, const char *path,
 			const struct entry *saved, struct error *err);
 
-/* Whether the snapshot would have held `path`, had it been there. */
-bool planner_could_hold(const struct planner *planner, const char *path, bool is_folder);
+/* Whether the lack of `path` in the snapshot means that it should go. */
+bool planner_may_delete(struct planner *planner, const char *path, bool is_folder);
 
 /* Adds the steps for one path. `old` is the live side. Paths come in the order of the tree. */
 tree_visit planner_compare;

@@ -24,7 +24,7 @@ static size_t sum_up_folder(const struct restore_plan *plan, size_t index, struc
 	     index++) {
 		const struct restore_step *step = &plan->steps.at[index + 1];
 
-		if (step->type == ENTRY_FOLDER || step->action < RESTORE_ADD)
+		if (step->type == ENTRY_FOLDER || step->action == RESTORE_KEEP)
 			continue;
 		files++;
 		bytes += restore_step_entry(step, &entry) ? entry.content.size : 0;
@@ -42,7 +42,7 @@ int restore_preview(const struct restore_plan *plan, struct buf *out, struct err
 		const struct restore_step *step = &plan->steps.at[i];
 		struct entry entry;
 
-		if (step->action < RESTORE_ADD || (step->action == RESTORE_ADD && !*step->path))
+		if (step->action == RESTORE_KEEP || (step->action == RESTORE_ADD && !*step->path))
 			continue;
 		buf_printf(out, "%-8s ", restore_action_name(step->action));
 		quote_name(out, shown_path(step->path));

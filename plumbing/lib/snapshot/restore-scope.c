@@ -34,16 +34,42 @@ static unsigned saved_type(const struct reach *reach, const char *path, size_t l
 	return found ? (unsigned)(*found ^ key) : 0;
 }
 
+bool planner_is_erased(const struct planner *planner, const char *path)
+{
+	return snapshots_is_erased(planner->snapshots, planner->plan->home.name, path);
+}
+
+bool planner_is_undoing(const struct planner *planner)
+{
+	return planner->request->snapshot->record.flags & RECORD_UNDO;
+}
+
+int planner_add_gap(const struct planner *planner, const char *path, enum gap_kind kind,
+		    struct error *err)
+{
+	struct restore_plan *plan = planner->plan;
+
+	/* What a snapshot taken before a restore skips, that restore did not touch. */
+	if (kind == GAP_SKIPPED && planner_is_undoing(planner))
+		return 0;
+
+	struct restore_gap gap = { arena_string(&plan->arena, path), kind };
+	return gap.path ? array_push(&plan->gaps, gap, err) : fail_memory(err);
+}
+
 static int learn_path(void *context, const char *path, const struct entry *none,
 		      const struct entry *saved, struct error *err)
 {
 	struct reach *reach = context;
 	const struct planner *planner = reach->planner;
-	bool is_erased = snapshots_is_erased(planner->snapshots, planner->plan->home.name, path);
+	bool is_erased = planner_is_erased(planner, path);
+	unsigned type = is_erased ? ENTRY_SKIPPED : saved->type;
 
 	(void)none;
-	if (array_push(&reach->known,
-		       key_of(path, strlen(path)) | (is_erased ? ENTRY_SKIPPED : saved->type), err))
+	if ((type == ENTRY_SKIPPED &&
+	     planner_add_gap(planner, path, is_erased ? GAP_ERASED : GAP_SKIPPED, err)) ||
+	    (planner->descent.top >= 0 &&
+	     array_push(&reach->known, key_of(path, strlen(path)) | type, err)))
 		return -1;
 	return is_erased ? TREE_SKIP : 0;
 }
@@ -81,7 +107,7 @@ static int compare_omissions(const void *a, const void *b)
 				  ((const struct omission *)b)->path);
 }
 
-int planner_capture(struct planner *planner, struct error *err)
+int planner_survey(struct planner *planner, struct error *err)
 {
 	const struct restore_request *request = planner->request;
 	struct object_reader *reader = planner->snapshots->reader;
@@ -96,8 +122,9 @@ int planner_capture(struct planner *planner, struct error *err)
 		      tree_diff(reader, request->path, NULL, saved, learn_path, &reach, err);
 
 	array_sort(&reach.known, compare_keys);
-	failed = failed || plan_capture(planner->plan, planner->snapshots, NULL, options,
-					&planner->live, err);
+	if (!failed && planner->descent.top >= 0)
+		failed = plan_capture(planner->plan, planner->snapshots, NULL, options,
+				      &planner->live, err);
 	array_sort(&planner->live.omissions, compare_omissions);
 	array_release(&reach.known);
 	manifest_release(&holder);
@@ -155,22 +182,38 @@ int planner_load_ignore(struct planner *planner, struct tier *tier, const char *
 		path_push(&planner->scratch, path);
 		path_push(&planner->scratch, IGNORE_FILE);
 		if (file->type == ENTRY_FILE &&
-		    !snapshots_is_erased(planner->snapshots, planner->plan->home.name,
-					 buf_string(&planner->scratch)))
+		    !planner_is_erased(planner, buf_string(&planner->scratch)))
 			result = parse_ignore(planner, tier, file, err);
-		else if (!(planner->request->snapshot->record.flags & RECORD_UNDO))
+		else if (!planner_is_undoing(planner))
 			tier->is_unknown = true;
 	}
 	manifest_release(&holder);
 	return result;
 }
 
-bool planner_could_hold(const struct planner *planner, const char *path, bool is_folder)
+/* Paths are asked for in the order of the tree, so one pass over the list serves. */
+static bool was_added(struct planner *planner, const char *path)
+{
+	for (;;) {
+		struct reader rest = planner->added;
+		const char *added = get_terminated(&rest, rest.left);
+
+		if (rest.failed || compare_tree_order(added, path) > 0)
+			return false;
+		if (path_below(path, added))
+			return true;
+		planner->added = rest;
+	}
+}
+
+bool planner_may_delete(struct planner *planner, const char *path, bool is_folder)
 {
 	enum ignore_verdict verdict = IGNORE_UNDECIDED;
 
 	if (planner->tiers.at[planner->tiers.len - 1].is_unknown)
 		return false;
+	if (planner_is_undoing(planner))
+		return was_added(planner, path);
 	for (size_t i = planner->tiers.len; i-- && verdict == IGNORE_UNDECIDED;) {
 		const struct tier *tier = &planner->tiers.at[i];
 		const char *folder = planner->plan->steps.at[tier->step].path;

@@ -56,6 +56,7 @@ static int fill_file(struct job *job, struct hand *hand, int fd, const struct re
 						       job->progress, err) ||
 	    file_sink_finish(&file, err))
 		return err->kind == ERROR_CANCELLED ? -1 : fail_context(err, "%s", step->path);
+	job->staged_bytes += entry->content.size;
 	if (job_set_metadata(job, hand, fd, step, entry, err))
 		return -1;
 	return job_sync_one(job, fd, step->path, err);
@@ -205,7 +206,7 @@ int job_stage(struct job *job, struct error *err)
 		if (steps[i].unit && steps[i].type == ENTRY_FOLDER &&
 		    stage_folder(job, &steps[i], err))
 			return -1;
-	if (stage_in_batches(job, err))
+	if (job_while_flushing(job, stage_in_batches, err))
 		return -1;
 	for (size_t i = 0; i < count; i++)
 		if (is_written(&steps[i], &entry) && entry.content.size >= HUGE_FILE &&

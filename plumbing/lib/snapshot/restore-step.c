@@ -13,8 +13,8 @@ static const char *const sidecar_suffixes[SIDECAR_COUNT] = { "-journal", "-shm",
 
 const char *restore_action_name(enum restore_action action)
 {
-	static const char *const names[RESTORE_ACTION_END] = {
-		"keep", "skipped", "erased", "add", "replace", "delete", "update", "touch", "link",
+	static const char *const names[] = {
+		"keep", "add", "replace", "delete", "update", "touch", "link",
 	};
 
 	return names[action];
@@ -113,9 +113,9 @@ bool step_is_unit(const struct restore_plan *plan, const struct restore_step *st
 	return step->unit && step == &plan->steps.at[step->unit - 1];
 }
 
-bool step_displaces(const struct restore_step *step)
+bool step_changes_name(const struct restore_step *step)
 {
-	return step->seen && step->seen->mode && (step->unit || step->action == RESTORE_DELETE);
+	return step->seen && (step->unit || step->action == RESTORE_DELETE);
 }
 
 bool step_overwrites(const struct restore_step *step)
@@ -185,7 +185,8 @@ int step_check(int dir, const struct restore_step *step, struct error *err)
 			step->path);
 	if (step_look(dir, step, &now, err))
 		return -1;
-	if (!now.stamp && step_displaces(step))
+	/* Where nothing is, nothing can be lost. */
+	if (!now.stamp && step_changes_name(step))
 		return 0;
 	if (now.stamp != step->seen->stamp ||
 	    (step->seen->changed && step->action != RESTORE_KEEP &&

@@ -37,8 +37,8 @@ int step_pack(struct restore_step *step, const struct entry *entry, struct arena
 /* Whether it is renamed into place, and not just a part of a folder that is. */
 bool step_is_unit(const struct restore_plan *plan, const struct restore_step *step);
 
-/* Whether something on disk loses its name. */
-bool step_displaces(const struct restore_step *step);
+/* Whether a name comes, goes or is replaced in a folder on disk. */
+bool step_changes_name(const struct restore_step *step);
 
 /* Whether the snapshot taken before the restore must hold it. */
 bool step_overwrites(const struct restore_step *step);

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #define MAX_REMOVALS 50
+#define MAX_MARKS (256 * KIB)
 
 static bool is_affected(const struct restore_plan *plan, const char *path)
 {
@@ -31,14 +32,30 @@ static int check_whole(const struct restore_plan *plan, const struct capture *ca
 	for (size_t i = 0; i < capture->omissions.len; i++) {
 		const struct omission *omission = &capture->omissions.at[i];
 		const struct restore_step *step = plan_find(plan, omission->path);
+		bool is_lost = omission->reason >= OMITTED_UNREADABLE
+				       ? step || is_affected(plan, omission->path)
+				       : omission->reason != OMITTED_SIDECAR && step &&
+						 step_overwrites(step);
 
-		if (omission->reason != OMITTED_SIDECAR &&
-		    (omission->reason >= OMITTED_UNREADABLE ? step != NULL
-							    : step && step_overwrites(step)))
+		if (is_lost)
 			return fail(err, ERROR_FAILED, "%s is left out (%s)", omission->path,
 				    omission_name(omission->reason));
 	}
 	return 0;
+}
+
+/* Where there are too many, the restored path stands for them all. */
+static int list_additions(const struct restore_plan *plan, struct buf *out, struct error *err)
+{
+	for (size_t i = 0; i < plan->steps.len && out->len <= MAX_MARKS; i++)
+		if (plan->steps.at[i].action == RESTORE_ADD &&
+		    step_is_unit(plan, &plan->steps.at[i]))
+			put_terminated(out, plan->steps.at[i].path);
+	if (out->len > MAX_MARKS) {
+		out->len = 0;
+		put_terminated(out, plan->path);
+	}
+	return buf_check(out, err);
 }
 
 int job_save(struct job *job, struct error *err)
@@ -49,6 +66,7 @@ int job_save(struct job *job, struct error *err)
 					   .context = (void *)plan };
 	struct capture capture = { 0 };
 	struct writer *writer = NULL;
+	struct buf added = { 0 };
 	char label[sizeof(struct hex) + 32];
 	struct snapshot undo = { .record = { .subject = plan->home.name, .flags = RECORD_UNDO },
 				 .label = label,
@@ -58,13 +76,15 @@ int job_save(struct job *job, struct error *err)
 
 	bool failed = writer_open(&writer, job->snapshots->reader->objects, WRITE_STORE, err) ||
 		      plan_capture(plan, job->snapshots, writer, options, &capture, err) ||
-		      check_whole(plan, &capture, err);
+		      check_whole(plan, &capture, err) || list_additions(plan, &added, err);
 	undo.root = capture.root;
+	undo.marks = buf_span(&added);
 	failed = failed || snapshot_commit(writer, &undo, NULL, 0, err);
 	job->outcome->has_undo = !failed;
 	job->outcome->undo = undo.record.id;
 	capture_release(&capture);
 	writer_close(writer);
+	buf_release(&added);
 	if (failed && err->kind != ERROR_CANCELLED)
 		error_add_context(err, "cannot save what would be overwritten");
 	return failed ? -1 : 0;
@@ -106,7 +126,7 @@ void restore_undo_command(const struct restore_plan *plan, const struct restore_
 		buf_add_string(out, "ark restore");
 		add_path(out, plan->home.folder, plan->path);
 		buf_printf(out, " %s%s", id_short(&outcome->undo).text,
-			   plan->counts[RESTORE_ADD] ? " --delete" : "");
+			   plan->additions ? " --delete" : "");
 		if (plan->is_elsewhere) {
 			buf_add_string(out, " --to");
 			add_path(out, plan->target.folder, "");

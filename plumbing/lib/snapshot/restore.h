@@ -19,16 +19,14 @@ struct restore_request {
 };
 
 enum restore_action {
-	RESTORE_KEEP,	 /* a folder on the way, or a name that others are linked to */
-	RESTORE_SKIPPED, /* the snapshot could not read it, so it is left alone */
-	RESTORE_ERASED,	 /* left alone too */
+	RESTORE_KEEP, /* a folder on the way, or a name that others are linked to */
+
 	RESTORE_ADD,
 	RESTORE_REPLACE,
 	RESTORE_DELETE,
 	RESTORE_UPDATE, /* the same content, with another mode, owner or extended attributes */
 	RESTORE_TOUCH,	/* only the time */
 	RESTORE_LINK,	/* only which names are one file */
-	RESTORE_ACTION_END,
 };
 
 /* What was on disk when the plan was made. */
@@ -54,13 +52,25 @@ struct restore_step {
 	struct span packed;		 /* the entry, in half the room */
 };
 
+enum gap_kind {
+	GAP_ERASED,
+	GAP_SKIPPED,	/* the snapshot could not read it */
+	GAP_UNREADABLE, /* it would be deleted, if it could be read */
+};
+
+/* A path that is left alone. */
+struct restore_gap {
+	const char *path;
+	enum gap_kind kind;
+};
+
 /* A zeroed one is empty. */
 struct restore_plan {
 	ARRAY_OF(struct restore_step) steps; /* in the order of the tree; the first is the top */
-	size_t counts[RESTORE_ACTION_END];
-	size_t changes;	       /* steps from RESTORE_ADD on */
-	uint64_t files, bytes; /* to be written */
-	bool overwrites;       /* so applying it takes a snapshot first */
+	ARRAY_OF(struct restore_gap) gaps;
+	size_t changes, additions, deletions; /* steps; a change is any but RESTORE_KEEP */
+	uint64_t files, bytes;		      /* to be written */
+	bool overwrites;		      /* so applying it takes a snapshot first */
 
 	struct id snapshot;
 	const char *path;
@@ -93,7 +103,12 @@ int restore_preview_patch(const struct restore_plan *plan, struct object_reader 
 
 struct restore_outcome {
 	bool has_undo;
-	struct id undo;	 /* a snapshot of what was overwritten; all else in it is skipped */
+	/*
+	 * A snapshot of what was overwritten; all else in it is skipped. Its `marks` are the paths
+	 * that were added, each with a NUL, in the order of the tree. Restoring it deletes only
+	 * within those.
+	 */
+	struct id undo;
 	bool has_begun;	 /* the target is no longer as it was */
 	size_t made_len; /* of the outermost folder that was made for the target; or 0 */
 	size_t lapses;	 /* owners, modes, times and attributes that could not be set */

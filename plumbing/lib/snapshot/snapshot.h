@@ -14,7 +14,7 @@ struct snapshot {
 	struct entry root;
 	const char *label;
 	const char *folder; /* where the home was; "" for a stream or an archive */
-	struct span marks;  /* see snapshot/alarm.h */
+	struct span marks;  /* see snapshot/alarm.h; in an undo snapshot, snapshot/restore.h */
 };
 
 /* Fails with ERROR_DAMAGED. */
