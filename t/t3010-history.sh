@@ -117,4 +117,20 @@ test_expect_success 'find gives each version with the last snapshot that has it'
 	test_expect_code 1 ark find memory.MD
 '
 
+test_expect_success 'an erased path is shown as such, and read by nothing' '
+	ark erase skills --yes &&
+	ark erase MEMORY.md --yes &&
+	ark show one --json >shown &&
+	test_output "MEMORY.md
+skills" jq -r "select(.type == \"erased\") | .path" shown &&
+	test_expect_code 1 ark cat MEMORY.md one 2>err &&
+	test_grep erased err &&
+	test_expect_code 1 ark log MEMORY.md &&
+	test_expect_code 1 ark log -S "likes tea" &&
+	test_expect_code 1 ark find "*.md" &&
+	ark diff -p one two >changes &&
+	ark export one >one.tar &&
+	! grep -a "likes tea\|brew" changes one.tar
+'
+
 test_done
