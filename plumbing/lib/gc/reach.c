@@ -117,7 +117,7 @@ static int follow(struct reach *reach, const struct ref *ref, unsigned depth, un
 	if (!marks)
 		return fail_memory(err);
 
-	unsigned bits = marks->bits |= MARK_LIVE;
+	unsigned bits = atomic_fetch_or(&marks->bits, MARK_LIVE) | MARK_LIVE;
 	if (!is_usable(bits) || depth > REACH_MAX_DEPTH)
 		return note_loss(reach, ref, answer, err);
 	if (!type_has_refs(ref->type) || bits & MARK_WHOLE)
