@@ -9,7 +9,8 @@ FUZZ_SECONDS ?= 30
 # Debian's and Ubuntu's packages: for `setup`, for `setup-checks`, and for `bench`.
 PACKAGES = build-essential pkg-config scdoc libsodium-dev libargon2-dev zlib1g-dev libzstd-dev \
 	libjansson-dev libsqlite3-dev libutf8proc-dev libinih-dev libarchive-dev libstemmer-dev \
-	libcurl4-openssl-dev libyaml-dev sharness perl attr git jq man-db patch sqlite3 zip
+	libcurl4-openssl-dev libyaml-dev sharness perl attr git jq man-db patch sqlite3 zip \
+	python3-argon2 python3-nacl python3-zstandard
 CHECK_PACKAGES = clang clang-format clang-tidy libclang-rt-dev python3-venv shellcheck
 BENCH_PACKAGES = borgbackup git hyperfine jq linux-source-6.1 python3-venv ripgrep sqlite3 time xz-utils
 

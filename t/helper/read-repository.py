@@ -1,0 +1,351 @@
+"""A second reader of ark's repositories, which follows Documentation/format.md and not the C.
+
+    read-repository.py REPOSITORY show           machines, buckets, orders and records
+    read-repository.py REPOSITORY get LABEL DIR  writes out the snapshot with that label
+
+The passphrase is in ARK_PASSPHRASE. It stops at any damage, and does not judge drop records.
+"""
+import hashlib
+import os
+import sys
+import unicodedata
+import zlib
+from pathlib import Path
+
+import zstandard
+from argon2.low_level import Type, hash_secret_raw
+from nacl.bindings import crypto_aead_xchacha20poly1305_ietf_decrypt as decrypt
+from nacl.bindings import crypto_scalarmult, crypto_scalarmult_base
+from nacl.exceptions import CryptoError
+from nacl.public import PrivateKey, SealedBox
+from nacl.signing import SigningKey, VerifyKey
+
+EPOCH, MACHINE, GRANT, KEYS, HANDOVER, ORDER = range(1, 7)
+BLOB, LIST, MANIFEST, SECRET, RECORD = range(1, 6)
+FILE, FOLDER, SYMLINK, SKIPPED = range(1, 5)
+
+
+def need(condition, what):
+    if not condition:
+        sys.exit(f"refused: {what}")
+
+
+class Fields:
+    def __init__(self, data):
+        self.data, self.at = data, 0
+
+    def __bool__(self):
+        return self.at < len(self.data)
+
+    def take(self, count):
+        self.at += count
+        need(self.at <= len(self.data), "too few bytes")
+        return self.data[self.at - count:self.at]
+
+    def u8(self):
+        return self.take(1)[0]
+
+    def u32(self):
+        return int.from_bytes(self.take(4), "little")
+
+    def uint(self):
+        byte = self.u8()
+        return byte if byte < 128 else byte - 128 + 128 * self.uint()
+
+    def int(self):
+        value = self.uint()
+        return -(value + 1) // 2 if value % 2 else value // 2
+
+    def bytes(self):
+        return self.take(self.uint())
+
+    def string(self):
+        return self.take(self.data.index(0, self.at) + 1 - self.at)[:-1]
+
+    def refs(self):
+        return [(self.u8(), self.take(32)) for _ in range(self.uint())]
+
+    def rest(self):
+        return self.take(len(self.data) - self.at)
+
+
+def blake(size, message, key=b""):
+    return hashlib.blake2b(message, digest_size=size, key=key).digest()
+
+
+def derive(key, label, context=b""):
+    return blake(32, label.encode() + b"\0" + context, key)
+
+
+def padded(length):
+    exponent = length.bit_length() - 1
+    step = 256 if length <= 256 else 1 << (exponent - exponent.bit_length())
+    return -(-length // step) * step
+
+
+def unwrap(key, wrapped, bound_to):
+    return decrypt(wrapped[24:], bound_to, wrapped[:24], key)
+
+
+def unwrap_padded(key, wrapped, bound_to):
+    plain = unwrap(key, wrapped, bound_to)
+    message = plain.rstrip(b"\0")
+    need(message.endswith(b"\x80") and len(plain) == padded(len(message)), "padding")
+    return message[:-1]
+
+
+def check_signature(data, signer, label, scope):
+    VerifyKey(signer).verify(blake(64, label.encode() + b"\0" + scope + data[:-64]), data[-64:])
+
+
+class Repository:
+    def __init__(self, path, passphrase):
+        self.path = path
+        lines = (path / "format").read_bytes().splitlines(keepends=True)
+        need(lines[-1] == b"check %s\n" % blake(16, b"".join(lines[:-1])).hex().encode(), "check")
+        need(lines[:2] == [b"ark repository\n", b"version 1\n"], "version")
+        self.id = bytes.fromhex(lines[2][3:].decode())
+        self.scope = self.id + bytes(16)
+        self.machines, self.grants, self.orders, self.epochs = {}, [], [], {}
+        for file in path.glob("owner/*"):
+            owner = bytes.fromhex(file.name)
+            statements = self.statements_of(owner)
+            if statements:
+                seed = self.unlock(file.read_bytes(), owner, passphrase)
+                self.take_in(statements, owner, seed)
+                return
+        need(False, "no owner file is in force")
+
+    def unlock(self, data, owner, passphrase):
+        check_signature(data, owner, "ark owner file", self.scope)
+        fields = Fields(data[:-64])
+        need(fields.u8() == 1, "not encrypted")
+        mebibytes, passes, salt = fields.uint(), fields.uint(), fields.take(16)
+        key = hash_secret_raw(unicodedata.normalize("NFC", passphrase).encode(), salt, passes,
+                              mebibytes * 1024, 1, 32, Type.ID, 0x13)
+        try:
+            seed = unwrap(key, fields.rest(), self.id)
+        except CryptoError:
+            need(False, "wrong passphrase")
+        need(bytes(SigningKey(derive(seed, "ark signing key")).verify_key) == owner, "owner")
+        return seed
+
+    def statements_of(self, owner):
+        """Those of the accepted events, oldest first; none if this owner is not in force."""
+        events, vouched, accepted = [], set(), []
+        for file in self.path.glob("access/*"):
+            data = file.read_bytes()
+            need(blake(32, data).hex() == file.name, "an event's name")
+            fields = Fields(data[:-64])
+            signer, height = fields.take(32), fields.uint()
+            parents = [fields.take(32).hex() for _ in range(fields.uint())]
+            body, statements = Fields(fields.bytes()), []
+            while body:
+                statements.append((body.uint(), body.bytes()))
+            check_signature(data, signer, "ark access event", self.scope)
+            events.append((height, file.name, signer, parents, statements))
+        for _, name, signer, parents, statements in sorted(events, reverse=True):
+            for body in (body for kind, body in statements if kind == HANDOVER):
+                check_signature(body, body[:32], "ark handover", self.scope)
+                if body[:64] == owner + signer:
+                    return []
+            if signer == owner or name in vouched:
+                vouched.update(parents)
+                accepted[:0] = statements
+        return accepted
+
+    def take_in(self, statements, owner, seed):
+        mailbox = SealedBox(PrivateKey(derive(seed, "ark mailbox key")))
+        for kind, body in statements:
+            fields = Fields(body)
+            need(EPOCH <= kind <= ORDER, "an unknown statement")
+            if kind == MACHINE:
+                self.machines.setdefault(body[:32], body[64:])
+            elif kind == GRANT:
+                self.grants.append((fields.take(32), fields.take(16), fields.uint()))
+            elif kind == ORDER:
+                self.orders.append((fields.take(16), fields.take(8), fields.rest()))
+            elif kind == KEYS and fields.take(32) == owner:
+                ring = Fields(mailbox.decrypt(fields.rest()))
+                need((ring.u8(), ring.bytes(), ring.uint()) == (1, b"", 0), "not the root's keys")
+                self.roster, self.permanent = ring.take(32), ring.take(32)
+                self.epochs.update((ring.take(8), ring.take(32)) for _ in range(ring.uint()))
+
+    def machine_name(self, machine):
+        return unwrap_padded(self.roster, self.machines[machine], machine).decode()
+
+
+class Bucket:
+    def __init__(self, repository, names):
+        self.repository, self.names = repository, names
+        permanent, self.epochs = repository.permanent, repository.epochs
+        lineage = [derive(permanent, "ark bucket id")[:16]]
+        for name in names:
+            permanent = derive(permanent, "ark child", name)
+            self.epochs = {e: derive(key, "ark child", name) for e, key in self.epochs.items()}
+            lineage.append(derive(permanent, "ark bucket id")[:16])
+        self.id = lineage[-1]
+        self.scope = repository.id + self.id
+        self.address_key = derive(permanent, "ark address key")
+        self.path = repository.path / "buckets" / self.id.hex()
+        self.writers = {who for who, at, level in repository.grants if at in lineage and level == 2}
+        self.packed = {}
+        for file in self.path.glob("packs/*"):
+            self.read_pack(file.read_bytes(), bytes.fromhex(file.name))
+
+    def subtree(self):
+        yield self
+        for file in self.repository.path.glob("buckets/*/name"):
+            fields = Fields(file.read_bytes())
+            if fields.take(16) == self.id:
+                key = derive(self.epochs[fields.take(8)], "ark name key")
+                name = unwrap_padded(key, fields.rest(), bytes.fromhex(file.parent.name))
+                yield from Bucket(self.repository, self.names + [name]).subtree()
+
+    def orders(self):
+        for bucket, epoch, wrapped in self.repository.orders:
+            if bucket == self.id:
+                key = derive(derive(self.epochs[epoch], "ark structure key"), "ark order key")
+                fields = Fields(unwrap_padded(key, wrapped, b""))
+                yield fields.uint(), fields.int(), fields.rest()
+
+    def open_block(self, block):
+        header = Fields(block)
+        label = {0x10: "ark structure key", 0x11: "ark content key"}[header.u8()]
+        secret = derive(self.epochs[header.take(8)], label)
+        one_time, nonce = header.take(32), header.take(24)
+        need(header.u32() == len(block) - 69, "a block's length")
+        key = derive(crypto_scalarmult(secret, one_time), "ark block key",
+                     one_time + crypto_scalarmult_base(secret))
+        inner = Fields(decrypt(block[69:], self.scope + block[:69], nonce, key))
+        codec, length = inner.u8(), inner.u32()
+        stored = inner.take(inner.u32())
+        plain = (bytes, zlib.decompress,
+                 lambda data: zstandard.decompress(data, max_output_size=length))[codec](stored)
+        need(len(plain) == length and len(inner.data) == padded(9 + len(stored)), "inner lengths")
+        return Fields(plain)
+
+    def read_pack(self, pack, name):
+        start = len(pack) - 4 - Fields(pack[-4:]).u32()
+        signed = self.open_block(pack[start:-4]).rest()
+        index, blocks = Fields(signed[:-64]), Fields(pack[:start])
+        zero, writer = index.u8(), index.take(32)
+        need(zero == 0 and writer in self.writers and index.take(16) == name, "a pack's index")
+        check_signature(signed, writer, "ark pack index", self.scope)
+        while index:
+            frames = self.open_block(blocks.take(index.uint()))
+            for _ in range(index.uint()):
+                ref, kind, content = (index.u8(), index.take(32)), frames.u8(), frames.bytes()
+                need((ref[0], index.uint()) == (kind, len(content)), "a frame")
+                self.packed[ref] = content
+        need(not blocks, "a pack's length")
+
+    def read(self, ref):
+        content, name = self.packed.get(ref), ref[1].hex()
+        if content is None:
+            frame = self.open_block((self.path / "objects" / name[:2] / name[2:]).read_bytes())
+            frame.u8()
+            content = frame.bytes()
+        need(blake(32, bytes(ref[:1]) + content, self.address_key) == ref[1], "an address")
+        return Fields(content)
+
+    def records(self):
+        found = {}
+        for head in self.repository.path.glob(f"heads/{self.id.hex()}-*"):
+            _, tag, top, name = head.name.split("-")
+            at = bytes.fromhex(name)
+            for number in range(int(top), 0, -1):
+                fields = self.read((RECORD, at))
+                holds, kind, _, machine = fields.refs(), fields.uint(), fields.uint(), fields.take(32)
+                need(machine in self.writers and machine[:8].hex() == tag, "a record's machine")
+                check_signature(fields.data, machine, "ark record", self.scope)
+                need(fields.uint() == number, "a record's number")
+                previous = fields.take(32 if number > 1 else 0)
+                written, _, subject, body = fields.int(), fields.int(), fields.string(), fields.bytes()
+                found[at] = (written, at, kind, machine, subject, holds, body)
+                at = previous
+        return sorted(found.values(), reverse=True)
+
+    def content(self, ref, size):
+        fields = self.read(ref)
+        if ref[0] == BLOB:
+            content = fields.rest()
+        else:
+            refs, pieces = iter(fields.refs()), []
+            while fields:
+                length, is_hole = divmod(fields.uint(), 2)
+                pieces.append(bytes(length) if is_hole else self.content(next(refs), length))
+            content = b"".join(pieces)
+        need(len(content) == size, "a size")
+        return content
+
+    def entries(self, ref):
+        fields = self.read(ref)
+        refs = iter(fields.refs())
+        if fields.u8():
+            for part in refs:
+                entries = list(self.entries(part))
+                need(entries[0].name == fields.string(), "a part's first name")
+                yield from entries
+        while fields:
+            yield Entry(fields, refs)
+
+    def write_out(self, entry, path):
+        if entry.type == SKIPPED:
+            return
+        if entry.type == SYMLINK:
+            os.symlink(entry.target, path)
+        elif entry.type == FILE:
+            with open(path, "xb") as file:
+                file.write(self.content(entry.ref, entry.size))
+        else:
+            os.mkdir(path)
+            for child in self.entries(entry.ref):
+                need(child.name not in (b"", b".", b"..") and b"/" not in child.name, "a name")
+                self.write_out(child, path + b"/" + child.name)
+        if entry.type != SYMLINK:
+            os.chmod(path, entry.mode)
+        os.utime(path, ns=(entry.time, entry.time), follow_symlinks=False)
+
+
+class Entry:
+    def __init__(self, fields, refs):
+        self.name, self.type, self.flags = fields.string(), fields.u8(), fields.u8()
+        if self.type == SKIPPED:
+            return
+        self.mode, self.user, self.group = fields.uint(), fields.uint(), fields.uint()
+        self.time = fields.int() * 10**9 + fields.uint()
+        self.attributes = fields.bytes()
+        if self.type == SYMLINK:
+            self.target = fields.string()
+        else:
+            self.ref, self.size, self.files_or_link = next(refs), fields.uint(), fields.uint()
+
+
+def snapshots(bucket):
+    for _, name, kind, machine, home, holds, body in bucket.records():
+        if kind == 1:
+            fields = Fields(body)
+            yield name, machine, home.decode(), Entry(fields, iter(holds)), fields.string().decode()
+
+
+def show(repository):
+    for bucket in sorted(Bucket(repository, []).subtree(), key=lambda bucket: bucket.names):
+        print("bucket /" + b"/".join(bucket.names).decode())
+        for kind, _, body in bucket.orders():
+            print("order", kind, body.hex())
+        for name, machine, home, top, label in snapshots(bucket):
+            print("snapshot", name.hex(), repository.machine_name(machine), home,
+                  top.files_or_link, label)
+
+
+def get(repository, wanted, folder):
+    bucket = Bucket(repository, [b"machines", b"owner"])
+    tops = [top for *_, top, label in snapshots(bucket) if label == wanted]
+    need(tops, "no such snapshot")
+    bucket.write_out(tops[0], os.fsencode(folder))
+
+
+if __name__ == "__main__":
+    opened = Repository(Path(sys.argv[1]), os.environ["ARK_PASSPHRASE"])
+    {"show": show, "get": get}[sys.argv[2]](opened, *sys.argv[3:])
