@@ -28,6 +28,10 @@ There, a relative folder starts at the profile, and *~/* at the user's home.
 	object counts for at least 16 KiB. At most 256 MiB; *never* keeps the repository wholly loose.
 	Default: 1 MiB.
 
+*upkeep*
+	*auto* has commands that write start *ark-gc --auto* in the background when that is due, and
+	*never* does not. The variable *ARK_UPKEEP* overrides it. Default: *auto*.
+
 *passphrase_env*
 	The variable that holds the passphrase. Default: ARK_PASSPHRASE.
 
