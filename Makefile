@@ -110,7 +110,9 @@ test-long: export ARK_TEST_LONG = 1
 test-long: test
 
 # Against other people's programs and a real embedding model, which it downloads.
+test-peers: export PATH := $(abspath $(BUILD))/bench/peers/bin:$(PATH)
 test-peers: test-programs $(BUILD)/python/installed
+	@t/install-restic '$(abspath $(BUILD))/bench/peers'
 	@ARK_TEST_MODEL=$$($(BUILD)/python/bin/python t/recall/fetch-model.py) && export ARK_TEST_MODEL && \
 		ARK_TEST_PYTHON='$(abspath $(BUILD))/python/bin/python' $(MAKE) test T='$(wildcard t/peer-*.sh)'
 

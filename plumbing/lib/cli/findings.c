@@ -183,7 +183,6 @@ enum exit_code findings_conclude(const struct findings *findings)
 		printf("Damage in %" PRIu64 " of %s.\n", findings->broken_snapshots,
 		       human_count(audit->snapshots, "snapshot").text);
 	else
-		printf("Damage found; %s can be read in full.\n",
-		       human_count(audit->snapshots, "snapshot").text);
+		puts("Damage found, but not in any snapshot that `ark list` shows.");
 	return audit->damages ? EXIT_DAMAGED : EXIT_DONE;
 }
