@@ -34,11 +34,14 @@ bool sibling_folder(struct buf *out)
 	return slash;
 }
 
+/* One that an I/O error hides counts, so that no other version is run in its place. */
 static bool is_program(const char *path)
 {
 	struct stat st;
 
-	return !stat(path, &st) && S_ISREG(st.st_mode) && !access(path, X_OK);
+	if (stat(path, &st) || access(path, X_OK))
+		return errno == EIO;
+	return S_ISREG(st.st_mode);
 }
 
 /* Passes over relative entries of PATH: the current folder may be a home that an agent writes. */
