@@ -105,8 +105,8 @@ WRAP_AS(ssize_t, -1, read, READS, fd, NULL, (int fd, void *to, size_t len), fd, 
 WRAP_AS(ssize_t, -1, pread64, READS, fd, NULL, (int fd, void *to, size_t len, off64_t at),
 	fd, to, len, at)
 WRAP_AS(void *, MAP_FAILED, mmap64, READS, fd, NULL,
-	(void *to, size_t len, int access, int flags, int fd, off64_t at),
-	to, len, access, flags, fd, at)
+	(void *to, size_t len, int rights, int flags, int fd, off64_t at),
+	to, len, rights, flags, fd, at)
 WRAP_AS(struct dirent64 *, NULL, readdir64, READS, dirfd(folder), NULL, (DIR *folder), folder)
 WRAP_AS(ssize_t, -1, readlinkat, READS, dir, path,
 	(int dir, const char *path, char *to, size_t len), dir, path, to, len)
@@ -117,6 +117,7 @@ WRAP(stat64, READS, AT_FDCWD, path, (const char *path, struct stat64 *st), path,
 WRAP(lstat64, READS, AT_FDCWD, path, (const char *path, struct stat64 *st), path, st)
 WRAP(faccessat, READS, dir, path, (int dir, const char *path, int mode, int flags),
 	dir, path, mode, flags)
+WRAP(access, READS, AT_FDCWD, path, (const char *path, int mode), path, mode)
 WRAP(flock, READS, fd, NULL, (int fd, int how), fd, how)
 
 WRAP_WRITE(write, (int fd, const void *bytes, size_t len), fd, bytes, len)
@@ -138,8 +139,14 @@ WRAP(renameat2, CREATES, dir, path,
 
 WRAP(unlink, ALTERS, AT_FDCWD, path, (const char *path), path)
 WRAP(unlinkat, ALTERS, dir, path, (int dir, const char *path, int flags), dir, path, flags)
+WRAP(rmdir, ALTERS, AT_FDCWD, path, (const char *path), path)
 WRAP(ftruncate64, ALTERS, fd, NULL, (int fd, off64_t len), fd, len)
 WRAP(fchmod, ALTERS, fd, NULL, (int fd, mode_t mode), fd, mode)
+WRAP(fchmodat, ALTERS, dir, path, (int dir, const char *path, mode_t mode, int flags),
+	dir, path, mode, flags)
+WRAP(utimensat, ALTERS, dir, path,
+	(int dir, const char *path, const struct timespec times[2], int flags),
+	dir, path, times, flags)
 WRAP(futimens, ALTERS, fd, NULL, (int fd, const struct timespec times[2]), fd, times)
 
 WRAP_SYNC(fsync, SYNCS)
