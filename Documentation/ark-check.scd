@@ -41,7 +41,7 @@ name for each finding. A _FILE_ is relative to the repository.
 These two are no damage:
 
 *harmless* _FILE_
-	A damaged pack or loose object on which nothing depends.
+	A damaged file on which no record depends.
 
 *unpublished* _FILE_
 	The head that a running or interrupted write has not put.

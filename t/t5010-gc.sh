@@ -31,6 +31,12 @@ test_expect_success 'also if gc died before the cache learnt of it' '
 	cp -a full/. home && ark snap home && restores_as full latest && ark verify
 '
 
+test_expect_success 'also if it was the newest snapshot, which the stat cache describes' '
+	make_garbage && random_file home/more 50 && sleep 0.1 && ark snap home && ark snap home &&
+	ark drop latest --yes && ark gc && ! is_stored "$(ark hash-object home/more)" &&
+	ark snap home && restores_as home latest && ark verify
+'
+
 test_expect_success 'what a snapshot comes to rely on during a collection stays' '
 	make_garbage && hold_bucket &&
 	{ ark-gc 9<&- & } && collector=$! && eventually is_waiting $collector &&
@@ -131,6 +137,11 @@ test_expect_success 'notes start it too, and it leaves damaged files where they 
 	for i in 1 2 3 4; do : >"$(loose_file "$(printf 00%s%061d $i 0)")" || return 1; done &&
 	echo egret | ARK_UPKEEP= ark note add Other && eventually is_kept_up &&
 	test_output 4 count_loose && ark note log Bird
+'
+
+test_expect_success 'the reserve is not made where a file may not be so large' '
+	start_afresh && echo 1 >home/1 && (ulimit -f 1000 && ark snap home) && ! test -e .ark/reserve &&
+	echo 2 >home/2 && ark snap home && test -s .ark/reserve
 '
 
 cat >on-full-disk <<\EOF

@@ -58,7 +58,7 @@ unset ARK_PASSPHRASE
 test_expect_success 'another path may store the erased content later' '
 	start_afresh && mkdir home/a && echo leak >home/a/leak && echo 1 >home/1 && ark snap home &&
 	ark erase a/leak --yes &&
-	cp -a home/a home/copy && ark snap home && ark gc &&
+	mv home/a home/copy && ark snap home && ark gc &&
 	test_output leak ark cat copy/leak && ark verify
 '
 

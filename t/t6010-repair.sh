@@ -160,6 +160,11 @@ test_expect_success 'an interrupted snapshot is no damage, and is freed once it 
 	ark snap home -m three && ark gc && ! is_stored "$cut" && is_clean
 '
 
+test_expect_success 'a damaged list of what plumbing stored is a notice' '
+	make_history && echo spared | ark hash-object -w --stdin && flip "$(bucket_folder)"/spared/* &&
+	ark-check >out && test_grep "^harmless .*/spared/" out && ark repair && is_clean
+'
+
 test_expect_success 'a head of an unknown machine stops gc' '
 	make_history && head=$(find "$REPO/heads" -type f) &&
 	stray=$(echo "$head" | sed -E "s/-[0-9a-f]{16}-/-0123456789abcdef-/") && touch "$stray" &&

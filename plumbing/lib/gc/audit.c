@@ -110,6 +110,17 @@ static int audit_orphans(struct audit *audit, struct survey *survey, struct erro
 	return result;
 }
 
+static int audit_spared(struct audit *audit, struct objects *objects, struct error *err)
+{
+	struct listing damaged = { 0 };
+	int result = spared_find_damaged(objects, &damaged, err);
+
+	for (size_t i = 0; i < damaged.names.len; i++)
+		report(audit, FLAW_HARMLESS, damaged.names.at[i]);
+	listing_release(&damaged);
+	return result;
+}
+
 /* A quick audit has not tried every object of a damaged file. */
 static bool is_unsound(const struct stock *stock, unsigned marks)
 {
@@ -194,5 +205,7 @@ int audit_bucket(struct audit *audit, struct survey *survey, struct error *err)
 		return -1;
 	audit_logs(audit, survey);
 	audit_files(audit, survey);
-	return audit_orphans(audit, survey, err) ? -1 : save_doubt(survey, err);
+	if (audit_spared(audit, &survey->shelf->objects, err) || audit_orphans(audit, survey, err))
+		return -1;
+	return save_doubt(survey, err);
 }

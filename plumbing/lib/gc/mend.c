@@ -39,6 +39,18 @@ int mend_heads(struct survey *survey, size_t *count, struct error *err)
 	return failed ? -1 : store_flush(bucket->repository->store, err);
 }
 
+static int remove_damaged_lists(struct objects *objects, struct tally *tally, struct error *err)
+{
+	struct listing damaged = { 0 };
+	int result = spared_find_damaged(objects, &damaged, err);
+
+	for (size_t i = 0; i < damaged.names.len && !result; i++)
+		result = store_remove(objects->bucket->repository->store, damaged.names.at[i], err);
+	tally->removed_files += damaged.names.len;
+	listing_release(&damaged);
+	return result;
+}
+
 int mend_files(struct survey *survey, struct tally *tally, struct error *err)
 {
 	struct inventory *inventory = &survey->inventory;
@@ -47,7 +59,8 @@ int mend_files(struct survey *survey, struct tally *tally, struct error *err)
 
 	if (survey_check(survey, &ignored))
 		return 0;
-	if (pack_threshold_of(inventory->bucket->repository->profile, &threshold, err))
+	if (pack_threshold_of(inventory->bucket->repository->profile, &threshold, err) ||
+	    remove_damaged_lists(&survey->shelf->objects, tally, err))
 		return -1;
 	plan_weigh(inventory, MARK_GOOD);
 	plan_damaged(inventory);

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "store/folder.h"
 
+#include <sys/resource.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
@@ -31,6 +32,15 @@ static const char *reserve_path(struct buf *path, const struct repository *repos
 	return path->failed ? "" : buf_string(path);
 }
 
+/* Past its limit on a file's size, a process is killed. */
+static bool reserve_fits(const struct repository *repository)
+{
+	struct rlimit limit;
+
+	return !getrlimit(RLIMIT_FSIZE, &limit) && limit.rlim_cur >= RESERVE_SIZE &&
+	       space_available(repository) >= 2 * RESERVE_SIZE;
+}
+
 void reserve_keep(const struct repository *repository)
 {
 	struct buf buffer = { 0 };
@@ -38,8 +48,7 @@ void reserve_keep(const struct repository *repository)
 	struct stat info;
 	int fd = -1;
 
-	if ((lstat(path, &info) || info.st_size < (off_t)RESERVE_SIZE) &&
-	    space_available(repository) >= 2 * RESERVE_SIZE)
+	if ((lstat(path, &info) || info.st_size < (off_t)RESERVE_SIZE) && reserve_fits(repository))
 		fd = open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
 	if (fd >= 0 && posix_fallocate(fd, 0, RESERVE_SIZE))
 		unlink(path);

@@ -85,6 +85,29 @@ int spared_list(struct objects *objects, bool tidy, ref_list *refs, struct error
 	return result;
 }
 
+int spared_find_damaged(struct objects *objects, struct listing *damaged, struct error *err)
+{
+	struct store *store = objects->bucket->repository->store;
+	struct opener opener = { .keys = objects->bucket->keys };
+	struct store_name folder = bucket_file(objects->bucket, SPARED_FOLDER);
+	struct listing listing = { 0 };
+	ref_list refs = { 0 };
+	int result = store_list(store, folder.text, &listing, err);
+
+	for (size_t i = 0; i < listing.names.len && !result; i++) {
+		struct store_name name = store_name("%s/%s", folder.text, listing.names.at[i]);
+
+		refs.len = 0;
+		result = read_file(store, &opener, name.text, &refs, err);
+		if (!result && !refs.len)
+			result = listing_add(damaged, name.text, err);
+	}
+	array_release(&refs);
+	listing_release(&listing);
+	opener_release(&opener);
+	return result;
+}
+
 int spared_forget(struct objects *objects, struct error *err)
 {
 	struct store *store = objects->bucket->repository->store;

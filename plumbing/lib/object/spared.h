@@ -12,6 +12,9 @@ int spared_add(struct objects *objects, struct refs refs, struct error *err);
 /* Adds all that is spared to `refs`. If `tidy`, removes the lists whose day is over. */
 int spared_list(struct objects *objects, bool tidy, ref_list *refs, struct error *err);
 
+/* Adds the names, in the store, of the lists that are damaged. */
+int spared_find_damaged(struct objects *objects, struct listing *damaged, struct error *err);
+
 /* Removes every list, as an erasure must: they may name what it takes out. */
 int spared_forget(struct objects *objects, struct error *err);
 
