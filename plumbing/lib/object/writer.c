@@ -3,6 +3,7 @@
 #include "base/human.h"
 #include "object/packer.h"
 
+#include <string.h>
 #include <strings.h>
 
 /* What is to be loose waits in memory until the write is known to be small. */
@@ -97,21 +98,30 @@ static int hold(struct holding *holding, const struct ref *ref, struct span cont
 	return copy ? array_push(&holding->objects, object, err) : fail_memory(err);
 }
 
+static void rely_on(struct writer *writer, const struct id *id, enum presence presence)
+{
+	if (presence == PRESENCE_LOOSE)
+		writer->relies_on_loose[id->bytes[0]] = true;
+	else
+		writer->relies_on_packs = true;
+}
+
 /* The process that stored a copy may have died before syncing its folder. */
-static int rely_on(struct writer *writer, const struct id *id, enum presence presence,
-		   struct error *err)
+static int pass_on_reliance(struct writer *writer, struct error *err)
 {
 	const struct bucket *bucket = writer->objects->bucket;
-	bool is_loose = presence == PRESENCE_LOOSE;
-	bool *relies = is_loose ? &writer->relies_on_loose[id->bytes[0]] : &writer->relies_on_packs;
+	struct store *store = bucket->repository->store;
 
-	if (*relies)
-		return 0;
-	*relies = true;
-
-	struct store_name file =
-		is_loose ? loose_file(bucket, id) : pack_file(bucket, &(struct pack_name){ 0 });
-	return store_rely(bucket->repository->store, file.text, err);
+	for (size_t i = 0; i < LOOSE_FOLDERS; i++)
+		if (writer->relies_on_loose[i] &&
+		    store_rely(store, loose_file(bucket, &(struct id){ { (uint8_t)i } }).text, err))
+			return -1;
+	if (writer->relies_on_packs &&
+	    store_rely(store, pack_file(bucket, &(struct pack_name){ 0 }).text, err))
+		return -1;
+	memset(writer->relies_on_loose, 0, sizeof(writer->relies_on_loose));
+	writer->relies_on_packs = false;
+	return 0;
 }
 
 int writer_rely(struct writer *writer, const struct ref *ref, struct error *err)
@@ -128,9 +138,9 @@ int writer_rely(struct writer *writer, const struct ref *ref, struct error *err)
 		return fail(err, ERROR_MISSING, "the %s %s is not stored", type_name(ref->type),
 			    id_hex(&ref->id).text);
 	pthread_mutex_lock(&writer->mutex);
-	int result = rely_on(writer, &ref->id, presence, err);
+	rely_on(writer, &ref->id, presence);
 	pthread_mutex_unlock(&writer->mutex);
-	return result;
+	return 0;
 }
 
 /* When a write outgrows the threshold, what was held is handed to the caller as well. */
@@ -142,8 +152,10 @@ static int route(struct writer *writer, const struct ref *ref, struct span conte
 
 	if (objects_has(writer->objects, &ref->id, &presence, err))
 		return -1;
-	if (presence != PRESENCE_NONE)
-		return rely_on(writer, &ref->id, presence, err);
+	if (presence != PRESENCE_NONE) {
+		rely_on(writer, &ref->id, presence);
+		return 0;
+	}
 	if (!id_map_add(&writer->seen, &ref->id, &is_new))
 		return fail_memory(err);
 	if (!is_new)
@@ -208,6 +220,8 @@ int writer_flush(struct writer *writer, struct error *err)
 		return fail(err, ERROR_FAILED, "an object could not be stored");
 	if (writer->mode != WRITE_STORE)
 		return 0;
+	if (pass_on_reliance(writer, err))
+		return -1;
 	if (!writer->packer)
 		return store_flush(writer->objects->bucket->repository->store, err);
 
