@@ -128,6 +128,7 @@ static void of_rival_handovers_the_one_seen_first_stands(void)
 	claim(a, former, thief);
 	CHECK(is_owner(a, world.owner));
 	REFUSED(repository_refresh(&b->repository, ERR), ERROR_DAMAGED);
+	CHECK_INT(b->repository.ledger.events.len, 3);
 	/* The way out that the error names, even with the old file back and read first. */
 	MUST(owner_file_write(a->repository.store, &a->repository.key.scope, former, NULL, cheapest,
 			      ERR));

@@ -169,16 +169,10 @@ static void list_tips(const struct ledger *ledger, struct buf *ids)
 			buf_add(ids, &ledger->events.at[i].id, sizeof(struct event_id));
 }
 
-int ledger_load(struct ledger *ledger, struct store *store, struct store *mirror,
-		const struct scope *scope, const struct public_key *pinned, struct error *err)
+static int take_digest(struct ledger *ledger, struct error *err)
 {
 	struct buf tips = { 0 };
 
-	ledger_release(ledger);
-	ledger->owner = *pinned;
-	if (load_all(ledger, store, mirror, err) || follow_handovers(ledger, scope, err))
-		return -1;
-	keep_accepted(ledger, scope);
 	list_tips(ledger, &tips);
 	put_varint(&tips, ledger->events.len);
 	ledger->digest = event_id_of(buf_span(&tips));
@@ -186,6 +180,23 @@ int ledger_load(struct ledger *ledger, struct store *store, struct store *mirror
 	int result = buf_check(&tips, err);
 	buf_release(&tips);
 	return result;
+}
+
+int ledger_load(struct ledger *ledger, struct store *store, struct store *mirror,
+		const struct scope *scope, const struct public_key *pinned, struct error *err)
+{
+	struct ledger fresh = { .owner = *pinned };
+	bool failed = load_all(&fresh, store, mirror, err) || follow_handovers(&fresh, scope, err);
+
+	if (!failed)
+		keep_accepted(&fresh, scope);
+	if (failed || take_digest(&fresh, err)) {
+		ledger_release(&fresh);
+		return -1;
+	}
+	ledger_release(ledger);
+	*ledger = fresh;
+	return 0;
 }
 
 int ledger_put(const struct ledger *ledger, struct store *store, const struct scope *scope,

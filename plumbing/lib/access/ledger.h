@@ -22,7 +22,7 @@ struct ledger {
 	struct arena arena;
 };
 
-/* Replaces `ledger`. `mirror` may be NULL. */
+/* Replaces `ledger`, unless it fails. `mirror` may be NULL. */
 int ledger_load(struct ledger *ledger, struct store *store, struct store *mirror,
 		const struct scope *scope, const struct public_key *pinned, struct error *err);
 
