@@ -181,13 +181,14 @@ static size_t count_newer(const struct records *live, const struct record *snaps
 static void check_view(struct member *member, enum history_depth depth)
 {
 	struct history all = { 0 }, view = { 0 };
-	size_t at = 0;
+	size_t at = 0, live = 0, accounted = 0;
 
 	MUST(history_load(&view, &member->shelf.reader, depth, ERR));
 	MUST(history_load(&all, &member->shelf.reader, HISTORY_ALL, ERR));
 	for (size_t i = 0; i < all.records.list.len; i++) {
 		const struct record *record = &all.records.list.at[i];
 
+		live += !record->is_dropped && record->kind != RECORD_DROP;
 		if (record->is_dropped || record->kind == RECORD_DROP ||
 		    (view.depth == HISTORY_RECENT && record->kind == RECORD_SNAPSHOT &&
 		     !record->is_good && count_newer(&all.records, record) >= RECENT_COUNT))
@@ -196,10 +197,12 @@ static void check_view(struct member *member, enum history_depth depth)
 			break;
 
 		const struct record *seen = &view.records.list.at[at++];
+		accounted += 1 + (size_t)seen->left_out;
 		CHECK(id_equal(&seen->id, &record->id) && seen->is_pinned == record->is_pinned &&
 		      seen->is_good == record->is_good);
 	}
 	CHECK_INT(view.records.list.len, at);
+	CHECK_INT(accounted, live);
 	history_release(&all);
 	history_release(&view);
 }

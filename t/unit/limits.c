@@ -3,6 +3,7 @@
 #include "object/loose.h"
 #include "object/manifest.h"
 #include "record/publish.h"
+#include "snapshot/tree.h"
 #include "world.h"
 
 #include <errno.h>
@@ -214,6 +215,31 @@ static void manifests_have_8_levels_at_most_and_no_part_twice(void)
 	CHECK(!loads(a, wide) && !loads(a, hollow));
 }
 
+static int pass_by(void *context, const char *path, const struct entry *old,
+		   const struct entry *new, struct error *err)
+{
+	(void)context, (void)path, (void)old, (void)new, (void)err;
+	return 0;
+}
+
+static void folders_nest_1024_deep_at_most(void)
+{
+	struct member *a = world_begin(NULL);
+	struct entry folders[TREE_MAX_DEPTH + 2]; /* each holds the one before it */
+
+	for (size_t i = 0; i < COUNT_OF(folders); i++) {
+		folders[i] = (struct entry){ .name = "x", .type = ENTRY_FOLDER };
+		MUST(manifest_store(a->writer, 0, &folders[i - !!i], !!i, &folders[i], ERR));
+	}
+	member_flush(a);
+	CHECK_OK(
+		tree_diff(&a->shelf.reader, "", NULL, &folders[TREE_MAX_DEPTH], pass_by, NULL, ERR),
+		ERR);
+	REFUSED(tree_diff(&a->shelf.reader, "", NULL, &folders[TREE_MAX_DEPTH + 1], pass_by, NULL,
+			  ERR),
+		ERROR_DAMAGED);
+}
+
 static void names_targets_and_attributes_end_at_their_limits(void)
 {
 	struct member *a = world_begin(NULL);
@@ -278,6 +304,7 @@ int main(void)
 	RUN(lists_nest_32_deep_at_most);
 	RUN(a_few_lists_that_stand_for_exabytes_stop_at_the_limit);
 	RUN(manifests_have_8_levels_at_most_and_no_part_twice);
+	RUN(folders_nest_1024_deep_at_most);
 	RUN(names_targets_and_attributes_end_at_their_limits);
 	RUN(subjects_buckets_and_costs_end_at_their_limits);
 	return world_done();

@@ -46,7 +46,8 @@ static bool grow(struct id_map *map)
 			memcpy(slot_for(&larger, slot), slot, slot_size(map));
 	}
 	free(map->slots);
-	*map = larger;
+	map->slots = larger.slots;
+	map->capacity = larger.capacity;
 	return true;
 }
 
