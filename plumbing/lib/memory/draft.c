@@ -3,6 +3,19 @@
 
 #include <inttypes.h>
 
+/* Each is looked for among all of the note's. */
+#define GIVEN_FIELDS_MAX 200
+
+static size_t count_fields(struct span text)
+{
+	struct field field;
+	size_t count = 0;
+
+	for (struct span rest = layout_of(text).fields; field_take(&rest, &field);)
+		count++;
+	return count;
+}
+
 int draft_check(const struct draft *draft, bool is_new, struct error *err)
 {
 	struct buf line = { 0 };
@@ -26,6 +39,9 @@ int draft_check(const struct draft *draft, bool is_new, struct error *err)
 		return fail(
 			err, ERROR_FAILED,
 			"the body is not UTF-8 text; convert it with iconv, or attach it instead");
+	if (draft->text && !draft->whole && count_fields(*draft->text) > GIVEN_FIELDS_MAX)
+		return fail(err, ERROR_FAILED, "the front matter is over the limit of %d fields",
+			    GIVEN_FIELDS_MAX);
 	return 0;
 }
 

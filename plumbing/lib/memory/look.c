@@ -6,6 +6,7 @@
 #include "memory/scan.h"
 
 #include <string.h>
+#include <time.h>
 
 struct looker {
 	_Alignas(64) struct arena arena;
@@ -58,6 +59,22 @@ static int read_note(struct looker *looker, int fd, struct card *card, struct er
 	return card->title && card->about && card->tags && card->labels ? 0 : fail_memory(err);
 }
 
+/* For a large file that was just written, waiting out the tick is cheaper than reading it twice. */
+static int64_t await_tick(int fd, struct stamp *stamp, int64_t now)
+{
+	struct stat info;
+
+	if (stamp->size <= NOTE_MAX || is_settled(stamp, now))
+		return now;
+	nanosleep(&(struct timespec){ .tv_nsec = 21 * MILLISECOND }, NULL);
+
+	int64_t later = clock_now();
+	if (fstat(fd, &info))
+		return now;
+	*stamp = stamp_of(&info);
+	return later;
+}
+
 static int read_file(struct looker *looker, int vault, struct card *card, struct error *err)
 {
 	int64_t now = clock_now();
@@ -65,6 +82,7 @@ static int read_file(struct looker *looker, int vault, struct card *card, struct
 
 	if (fd < 0)
 		return -1;
+	now = await_tick(fd, &card->seen.stamp, now);
 	card->seen.state = SEEN_FILE;
 	card->seen.settled = is_settled(&card->seen.stamp, now);
 	if (path_is_note(card->path) && card->seen.stamp.size <= NOTE_MAX)

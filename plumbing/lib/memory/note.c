@@ -10,6 +10,7 @@
 
 /* More would make each note cost its square, and are no longer anybody's tags. */
 #define TAGS_MAX (4 * KIB)
+#define MENTIONS_MAX 10000
 #define ABOUT_MAX (2 * KIB)
 
 static void end_item(struct buf *list, size_t start)
@@ -129,20 +130,22 @@ static struct span inline_tag(struct span text)
 	return span_of(text.data, only_digits ? 0 : len);
 }
 
-static void read_line_tags(struct buf *tags, struct span line)
+static void read_line_tags(struct buf *tags, struct span line, size_t *mentions)
 {
 	struct error ignored;
 	bool in_code = false;
 
 	for (size_t i = 0; i < line.len && tags->len < TAGS_MAX; i++) {
 		in_code ^= line.data[i] == '`';
-		if (line.data[i] == '#' && !in_code && (!i || isspace(line.data[i - 1])))
+		if (line.data[i] == '#' && !in_code && (!i || isspace(line.data[i - 1])) &&
+		    ++*mentions <= MENTIONS_MAX)
 			tag_add(tags, inline_tag(span_from(line, i + 1)), &ignored);
 	}
 }
 
 static void read_inline_tags(struct buf *tags, struct span body)
 {
+	size_t mentions = 0;
 	bool in_code = false;
 
 	while (body.len) {
@@ -151,7 +154,7 @@ static void read_inline_tags(struct buf *tags, struct span body)
 		if (span_starts_with(line, "```") || span_starts_with(line, "~~~"))
 			in_code = !in_code;
 		else if (!in_code && memchr(line.data, '#', line.len))
-			read_line_tags(tags, line);
+			read_line_tags(tags, line, &mentions);
 	}
 }
 

@@ -67,7 +67,7 @@ static struct revision revision_of(const struct pass *pass, const struct card *c
 		revision.version = next_version(pass, owner);
 	}
 	if (is_intended(pass, card)) {
-		revision.author = pass->notebook->author;
+		revision.author = pass->notebook->author ? pass->notebook->author : "";
 		revision.reason = pass->intent->reason ? pass->intent->reason : "";
 		if (card_has_file(card))
 			revision.action = pass->intent->action;
