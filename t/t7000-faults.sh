@@ -25,7 +25,9 @@ test_expect_success 'each kind of fault strikes the chosen call' '
 	test_output 500 stat -c %s to &&
 	test_expect_code 1 faults --kind full --at 1 -- mkdir a b 2>err &&
 	test_output 2 grep -c "No space left" err &&
-	test_expect_code 1 faults --kind error --at 1 -- mkdir a b 2>err &&
+	faults --kind error --log calls -- mkdir c &&
+	at=$(grep -n "^mkdir " calls | cut -d: -f1) &&
+	test_expect_code 1 faults --kind error --at "$at" -- mkdir a b 2>err &&
 	test_grep "Input/output error" err &&
 	! test -e a && test -d b
 '
