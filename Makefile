@@ -5,6 +5,8 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 FUZZ_SECONDS ?= 30
+# How far clang-tidy follows the paths of a function. Its own 225000 takes ten times as long.
+ANALYZER_STEPS ?= 20000
 
 # Debian's and Ubuntu's packages: for `setup`, for `setup-checks`, and for `bench`.
 PACKAGES = build-essential pkg-config scdoc libsodium-dev libargon2-dev zlib1g-dev libzstd-dev \
@@ -141,7 +143,8 @@ lint: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(SOURCES))) $(BUILD)/libar
 # The object file stands for the source and every header that it reads.
 $(BUILD)/tidy/%.ok: $(BUILD)/obj/%.o .clang-tidy
 	@mkdir -p $(@D)
-	@clang-tidy --quiet $*.c -- $(LANGUAGE) $(WARNINGS) -fno-caret-diagnostics && touch $@
+	@clang-tidy --quiet $*.c -- $(LANGUAGE) $(WARNINGS) -fno-caret-diagnostics \
+		-Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STEPS) && touch $@
 
 bench: all
 	@t/install-packages $(BENCH_PACKAGES)
