@@ -15,9 +15,10 @@ put() {
 	mkdir -p "$(dirname "home/$1")" && printf '%s\n' "$2" >"home/$1"
 }
 
-# snap [OPTION...]: sets ID. A snapshot that could not read everything will do.
+# Takes a snapshot and sets ID. A snapshot that could not read everything will do.
+# shellcheck disable=SC2034 # the tests read it
 snap() {
-	ark snap home --json "$@" >snap.json
+	ark snap home --json >snap.json
 	case $? in 0 | 3) ID=$(jq -er .id snap.json) ;; *) false ;; esac
 }
 
