@@ -46,11 +46,6 @@ has_log() {
 		test_output "$1" jq -rs 'reverse | map(.action) | join(" ")' "$SHARNESS_TEST_DIRECTORY/json"
 }
 
-# has_lines COUNT FILE
-has_lines() {
-	test_output "$1" grep -c "" "$2"
-}
-
 # state_of FOLDER: each file's name, time of change and content.
 state_of() {
 	(cd "$1" && find . -type f -printf '%p %C@ ' -exec cksum {} \; | sort)

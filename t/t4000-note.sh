@@ -60,7 +60,7 @@ test_expect_success 'of twenty racing adds of one title, one wins' '
 		{ add same "writer $n" 2>/dev/null && echo "$n" >>winners; add "own $n" text; } &
 	done &&
 	wait &&
-	has_lines 1 winners &&
+	test_lines 1 winners &&
 	test_output "writer $(cat winners)" pick ".body | rtrimstr(\"\n\")" ark note show same &&
 	test_output 21 pick .notes ark note
 '
@@ -70,7 +70,7 @@ test_expect_success 'of racing edits of one version, one wins' '
 		{ echo "edit $n" | ark note edit same --if-version 1 2>/dev/null && echo "$n" >>editors; } &
 	done &&
 	wait &&
-	has_lines 1 editors &&
+	test_lines 1 editors &&
 	test_grep "edit $(cat editors)" "$VAULT/same.md" &&
 	has_log "add edit" same
 '

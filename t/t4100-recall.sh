@@ -61,14 +61,14 @@ test_expect_success 'a title counts for more than a mention' '
 
 test_expect_success 'limits, tags and labels' '
 	for n in $(seq 12); do add "tern $n" "a tern" --tag "t$((n % 2))" --label "n:$n" --label "All:Yes" || return 1; done &&
-	ark recall tern --json >out && has_lines 8 out &&
-	ark recall tern --json --limit 11 >out && has_lines 11 out &&
+	ark recall tern --json >out && test_lines 8 out &&
+	ark recall tern --json --limit 11 >out && test_lines 11 out &&
 	finds "tern 3" tern --label all:Yes --label n:3 --tag T1 &&
 	finds "" tern --label all:yes &&
 	finds "" tern --label n:3 --tag t0 &&
 	test_expect_code 2 ark recall tern --limit 0 &&
 	ark config max_results 3 &&
-	ark recall tern --json >out && has_lines 3 out
+	ark recall tern --json >out && test_lines 3 out
 '
 
 test_expect_success 'the digest has the newest notes, within its budget' '

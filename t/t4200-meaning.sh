@@ -32,7 +32,7 @@ test_expect_success 'saving asks nothing of it, and a note is sent once' '
 	rm requests &&
 	add boat "a sloop" && test ! -e requests &&
 	ark embed && ark embed &&
-	has_lines 1 requests && ! grep garage requests
+	test_lines 1 requests && ! grep garage requests
 '
 
 test_expect_success 'a vector is never used for an old version, or past a filter' '
