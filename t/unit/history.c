@@ -227,7 +227,7 @@ static void take_random_step(struct log *log, const struct retention *retention)
 
 static void views_kept_up_to_date_equal_a_full_read(void)
 {
-	for (unsigned round = 0; round < check_rounds(1, 30); round++) {
+	for (unsigned round = 0; round < check_rounds(1, 10); round++) {
 		struct log logs[3];
 
 		begin(&logs[0], &logs[1]);

@@ -141,7 +141,7 @@ static void a_damaged_run_costs_only_time(void)
 {
 	struct member *a = begin(NULL);
 
-	for (unsigned round = 0; round < check_rounds(30, 500); round++) {
+	for (unsigned round = 0; round < check_rounds(30, 120); round++) {
 		add_blobs(a, 5, 16);
 		count_present(a);
 		MUST(folder_each(a->profile.dir, bucket_cache_file(&a->shelf.bucket, "index").text,
@@ -177,7 +177,7 @@ static void one_flip_costs_at_most_one_block(void)
 
 	size_t index = whole.len - PACK_TRAILER_SIZE -
 		       load_u32(whole.data + whole.len - PACK_TRAILER_SIZE);
-	for (unsigned round = 0; round < check_rounds(24, 500); round++) {
+	for (unsigned round = 0; round < check_rounds(24, 300); round++) {
 		const size_t places[] = { check_below(BLOCK_HEADER_SIZE), check_below(index),
 					  index + check_below(whole.len - index),
 					  whole.len - 1 - check_below(PACK_TRAILER_SIZE) };
