@@ -80,9 +80,9 @@ static size_t count_moved(const offsets *before, const offsets *after, size_t ed
 	for (size_t i = 0; i < after->len; i++) {
 		uint64_t end = after->at[i] - (after->at[i] > edit);
 
-		while (before->at[at] < end)
+		while (at < before->len && before->at[at] < end)
 			at++;
-		moved += before->at[at] != end;
+		moved += at == before->len || before->at[at] != end;
 	}
 	return moved;
 }
