@@ -108,6 +108,12 @@ static int write_name(struct repository *repository, const struct keyring *paren
 	return failed ? -1 : 0;
 }
 
+/* Whoever wrote the name may have died before syncing it. */
+static int adopt_name(struct store *store, const struct bucket_id *id, struct error *err)
+{
+	return store_rely(store, file_of(id).text, err) ? -1 : store_flush(store, err);
+}
+
 /* Checks the names from `parent` down along `rest`; *is_whole tells of the last. */
 static int walk_names(struct repository *repository, const struct keyring *parent, const char *rest,
 		      bool mend, bool *is_whole, struct error *err)
@@ -127,6 +133,7 @@ static int walk_names(struct repository *repository, const struct keyring *paren
 		*is_whole =
 			open_name(&stored, &file, parent) && span_equal(buf_span(&stored), name);
 	failed = failed ||
+		 (mend && *is_whole && adopt_name(repository->store, id_of(child), err)) ||
 		 (mend && !*is_whole && write_name(repository, parent, id_of(child), name, err)) ||
 		 walk_names(repository, child, rest, mend, is_whole, err);
 	guarded_free(child);
