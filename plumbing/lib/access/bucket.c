@@ -36,6 +36,11 @@ static int derive_keyring(struct bucket *bucket, const char *path, struct error 
 {
 	const struct keyring *held = rights_keyring(&bucket->repository->rights, path);
 
+	if (!held && bucket->repository->ledger.unreadable)
+		return fail(err, ERROR_DAMAGED,
+			    "cannot tell whether this machine may use the bucket /%s: a file in "
+			    "%s/" EVENT_FOLDER " is missing or cannot be read",
+			    path, bucket->repository->store->location);
 	if (!held)
 		return fail(err, ERROR_DENIED, "this machine has no grant for the bucket /%s",
 			    path);
