@@ -77,15 +77,6 @@ restores_as() {
 	rm -rf restored && ark restore . "$2" --to restored --yes >/dev/null 2>&1 && diff -r "$1" restored
 }
 
-# eventually COMMAND...: it succeeds within half a minute.
-eventually() {
-	for _ in $(seq 600); do
-		"$@" && return
-		sleep 0.05
-	done
-	return 1
-}
-
 # Like a command that is running: holds the bucket open until release_bucket.
 hold_bucket() {
 	exec 9<"$(bucket_folder)" && flock -s 9

@@ -20,13 +20,6 @@ put() {
 	mkdir -p "${put_path%/*}" && printf '%s\n' "$@" >"$put_path"
 }
 
-# pick FILTER COMMAND...: what jq makes of a command's JSON.
-pick() {
-	pick_filter=$1
-	shift
-	"$@" --json >"$SHARNESS_TEST_DIRECTORY/json" && jq -r "$pick_filter" "$SHARNESS_TEST_DIRECTORY/json"
-}
-
 # finds 'TITLE...' RECALL-ARGUMENTS...: exactly these notes, in any order; '' for none.
 finds() {
 	finds_want=$1
@@ -49,13 +42,4 @@ has_log() {
 # state_of FOLDER: each file's name, time of change and content.
 state_of() {
 	(cd "$1" && find . -type f -printf '%p %C@ ' -exec cksum {} \; | sort)
-}
-
-# await COMMAND...: until it succeeds, for at most a minute.
-await() {
-	for _ in $(seq 600); do
-		"$@" && return
-		sleep 0.1
-	done
-	return 1
 }

@@ -68,16 +68,16 @@ undo() {
 	sed -n 's/^To undo: //p' err >undo.sh && test -s undo.sh && sh undo.sh
 }
 
-# unprivileged COMMAND...: as root, runs one of the programs as nobody, who is given all that is here.
-unprivileged() {
+# as_nobody COMMAND...: as root, runs one of the programs as nobody, who is given all that is here.
+as_nobody() {
 	if ! test_have_prereq ROOT; then
 		"$@"
 		return
 	fi
-	unprivileged_bin=$SHARNESS_TEST_DIRECTORY/bin
-	test -d "$unprivileged_bin" || cp -R "$ARK_TEST_BUILD/bin" "$unprivileged_bin" || return
+	as_nobody_bin=$SHARNESS_TEST_DIRECTORY/bin
+	test -d "$as_nobody_bin" || cp -R "$ARK_TEST_BUILD/bin" "$as_nobody_bin" || return
 	find . ! -user 65534 -exec chown -h 65534:65534 {} + &&
-		setpriv --reuid=65534 --regid=65534 --clear-groups env "PATH=$unprivileged_bin:$PATH" "$@"
+		setpriv --reuid=65534 --regid=65534 --clear-groups env "PATH=$as_nobody_bin:$PATH" "$@"
 }
 
 # Overwrites some bytes in the middle of the repository's largest file.

@@ -1,6 +1,6 @@
 # shellcheck shell=sh
 # For the tests of taking snapshots. Most work on the home ~/w, in a profile without a passphrase.
-REPOSITORY=$HOME/.ark/repository
+REPO=$HOME/.ark/repository
 
 start_over() {
 	chmod -R u+rwX "$HOME" && rm -rf "$HOME/.ark" "$HOME/w" "$HOME/out" && mkdir "$HOME/w" &&
@@ -12,13 +12,6 @@ write() {
 	write_path=$1
 	shift
 	mkdir -p "$(dirname "$write_path")" && printf '%s\n' "$@" >"$write_path"
-}
-
-# field FILTER COMMAND...: what jq makes of a command's JSON.
-field() {
-	field_filter=$1
-	shift
-	"$@" --json >"$SHARNESS_TEST_DIRECTORY/json" && jq -r "$field_filter" "$SHARNESS_TEST_DIRECTORY/json"
 }
 
 # stored [OPTION...]: the paths, but for folders, in the latest snapshot.

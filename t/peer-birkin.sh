@@ -63,7 +63,7 @@ test_expect_success 'they agree about the archive' '
 
 test_expect_success 'neither loses a write while both are at work' '
 	{ birkin "for n in range(30): m.write_note(\"Shared\", f\"line {n}\", append=True)" & } &&
-	await test -f "$VAULT/knowledge/shared.md" &&
+	eventually test -f "$VAULT/knowledge/shared.md" &&
 	for n in $(seq 15); do ark note edit Shared --tag "t$n" </dev/null || return 1; done &&
 	wait $! &&
 	test "$(grep -c "^line" "$VAULT/knowledge/shared.md")" = 30 &&

@@ -15,7 +15,7 @@ pet|我的猫每天早上吃鱼。|what does the kitten have for breakfast|Que m
 EOF
 
 test_expect_success 'the model starts' '
-	await test -s port || { cat server.log && false; }
+	eventually test -s port || { cat server.log && false; }
 '
 
 test_expect_success 'paraphrases and questions in other languages find their notes' '

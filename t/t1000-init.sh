@@ -41,32 +41,32 @@ test_expect_success 'a wrong passphrase stops a command before it reads or write
 '
 
 test_expect_success 'init again changes nothing' '
-	fingerprint "$REPOSITORY" >before && ark init 2>err && test_grep "already enrolled" err &&
-	fingerprint "$REPOSITORY" >after && test_cmp before after
+	fingerprint "$REPO" >before && ark init 2>err && test_grep "already enrolled" err &&
+	fingerprint "$REPO" >after && test_cmp before after
 '
 
 test_expect_success 'enrolling needs the passphrase, and overwrites nothing' '
-	find "$REPOSITORY" -type f -exec sha256sum {} + >sums &&
-	test_expect_code 4 env ARK_DIR=second ark init --repository "$REPOSITORY" &&
-	test_expect_code 4 env ARK_DIR=second ARK_PASSPHRASE=wrong ark init --repository "$REPOSITORY" &&
-	test_expect_code 4 env ARK_DIR=second ark init --no-passphrase --repository "$REPOSITORY" &&
+	find "$REPO" -type f -exec sha256sum {} + >sums &&
+	test_expect_code 4 env ARK_DIR=second ark init --repository "$REPO" &&
+	test_expect_code 4 env ARK_DIR=second ARK_PASSPHRASE=wrong ark init --repository "$REPO" &&
+	test_expect_code 4 env ARK_DIR=second ark init --no-passphrase --repository "$REPO" &&
 	test ! -e second/machine.key &&
-	with right ARK_DIR=second ark init --repository "$REPOSITORY" --machine laptop &&
+	with right ARK_DIR=second ark init --repository "$REPO" --machine laptop &&
 	sha256sum --quiet -c sums &&
 	test_output hello env ARK_DIR=second ark cat a
 '
 
 test_expect_success 'a machine has a name of its own' '
-	test_expect_code 1 env ARK_PASSPHRASE=right ARK_DIR=third ark init --repository "$REPOSITORY" \
+	test_expect_code 1 env ARK_PASSPHRASE=right ARK_DIR=third ark init --repository "$REPO" \
 		--machine laptop 2>err && test_grep "already called laptop" err &&
 	test_expect_code 2 env ARK_DIR=third ark init --machine owner
 '
 
 test_expect_success 'two machines share content, and keep their own lines of snapshots' '
 	head -c 2000000 /dev/urandom >w/big && ark snap w &&
-	test "$(field .bytes_added env ARK_DIR=second ark snap w)" -lt 10000 &&
-	test_output laptop field .machine ark list -n 1 &&
-	test_output false field .changed ark snap w
+	test "$(pick .bytes_added env ARK_DIR=second ark snap w)" -lt 10000 &&
+	test_output laptop pick .machine ark list -n 1 &&
+	test_output false pick .changed ark snap w
 '
 
 test_expect_success 'passwd retires the old passphrase, and enrolled machines go on' '
@@ -75,9 +75,9 @@ test_expect_success 'passwd retires the old passphrase, and enrolled machines go
 	with right ARK_NEW_PASSPHRASE=new ark passwd &&
 	test_expect_code 4 env ARK_PASSPHRASE=right ark list &&
 	test_expect_code 4 env ARK_PASSPHRASE=right ARK_DIR=second ark list &&
-	test_expect_code 4 env ARK_PASSPHRASE=right ARK_DIR=third ark init --repository "$REPOSITORY" &&
+	test_expect_code 4 env ARK_PASSPHRASE=right ARK_DIR=third ark init --repository "$REPO" &&
 	write w/a later && ARK_DIR=second ark snap w &&
-	with new ARK_DIR=third ark init --repository "$REPOSITORY" &&
+	with new ARK_DIR=third ark init --repository "$REPO" &&
 	test_output later env ARK_DIR=third ark cat a &&
 	test_output hello env ARK_DIR=third ark cat a latest~3 &&
 	test "$(find . -path "*/owner/*" -printf "%f\n" | sort -u | wc -l)" = 1
@@ -115,11 +115,11 @@ test_expect_success 'Argon2id may cost more, never less' '
 
 test_expect_success 'a plain repository cannot pass for an encrypted one, and passwd encrypts it' '
 	start_over && write w/a hello && ark snap w &&
-	test_expect_code 4 env ARK_PASSPHRASE=word ARK_DIR=fooled ark init --repository "$REPOSITORY" &&
+	test_expect_code 4 env ARK_PASSPHRASE=word ARK_DIR=fooled ark init --repository "$REPO" &&
 	with word ark snap w 2>err && test_grep "repository is plain" err &&
 	with word ark passwd &&
-	test_expect_code 4 env ARK_DIR=fooled ark init --repository "$REPOSITORY" &&
-	with word ARK_DIR=fooled ark init --repository "$REPOSITORY" &&
+	test_expect_code 4 env ARK_DIR=fooled ark init --repository "$REPO" &&
+	with word ARK_DIR=fooled ark init --repository "$REPO" &&
 	test_output hello env ARK_DIR=fooled ark cat a
 '
 
@@ -151,7 +151,7 @@ test_expect_success 'many first writes at once make one repository and one home'
 		pids="$pids $!"
 	done &&
 	for pid in $pids; do wait "$pid" || return 1; done &&
-	test_output w field .home ark list && test_output w field .name ark home list
+	test_output w pick .home ark list && test_output w pick .name ark home list
 '
 
 test_done

@@ -7,7 +7,7 @@ test_expect_success 'a setting has a standard value, and can be set and unset' '
 	test_output "1 MiB" ark config pack_threshold && test ! -e .ark &&
 	ark config pack_threshold never && test_output never ark config PACK_THRESHOLD &&
 	ark config >out && test_grep "^pack_threshold = never" out &&
-	ark config --unset pack_threshold && test_output "1 MiB" field .value ark config pack_threshold &&
+	ark config --unset pack_threshold && test_output "1 MiB" pick .value ark config pack_threshold &&
 	test_expect_code 1 ark config passphrase_command
 '
 
@@ -29,15 +29,15 @@ test_expect_success 'a folder is kept as an absolute path' '
 
 test_expect_success 'homes are named after their folders' '
 	write one/.agent/a 1 && write two/agent/b 2 && ark snap one/.agent two/agent &&
-	test_output "agent${LF}agent-2" field .name ark home list &&
-	ln -s one/.agent link && test_output agent field .home ark snap link/
+	test_output "agent${LF}agent-2" pick .name ark home list &&
+	ln -s one/.agent link && test_output agent pick .home ark snap link/
 '
 
 test_expect_success 'a home is picked by name, by folder, by the current folder or by a path' '
 	test_expect_code 2 ark cat a 2>err && test_grep -e -C err &&
 	test_output 1 ark cat -C agent a && test_output 2 ark -C two/agent cat b &&
 	(cd two/agent && test_output 2 ark cat b) && test_output 1 ark cat "$HOME/link/a" &&
-	test_output 1 ark cat a "$(field .id ark snap -C agent)" &&
+	test_output 1 ark cat a "$(pick .id ark snap -C agent)" &&
 	test_expect_code 1 ark cat -C nobody a
 '
 
@@ -52,20 +52,20 @@ test_expect_success 'a path starts at the current folder inside a home, and neve
 
 test_expect_success 'a home that moved is adopted, and its history goes on' '
 	mv two/agent moved && test_expect_code 3 ark snap -C agent-2 &&
-	ark home adopt agent-2 moved && test_output false field .changed ark snap moved &&
+	ark home adopt agent-2 moved && test_output false pick .changed ark snap moved &&
 	test_expect_code 1 ark home adopt other moved 2>err && test_grep "already the home agent-2" err
 '
 
 test_expect_success 'forgetting a home keeps its snapshots and its name' '
 	ark home forget agent-2 && test_output 2 ark cat -C agent-2 b &&
-	test_output null field "select(.name == \"agent-2\").path" ark home list &&
-	write three/agent/c 3 && test_output agent-3 field .home ark snap three/agent
+	test_output null pick "select(.name == \"agent-2\").path" ark home list &&
+	write three/agent/c 3 && test_output agent-3 pick .home ark snap three/agent
 '
 
 test_expect_success 'a new machine adopts a home and sees its snapshots' '
-	ARK_DIR=new ark init --repository "$REPOSITORY" && write here/a other &&
+	ARK_DIR=new ark init --repository "$REPO" && write here/a other &&
 	ARK_DIR=new ark home adopt agent here &&
-	test_output a field ".modified[]" env ARK_DIR=new ark status -C agent &&
+	test_output a pick ".modified[]" env ARK_DIR=new ark status -C agent &&
 	ARK_DIR=new ark snap here &&
 	test_output 1 env ARK_DIR=new ark cat a latest~1 && test_output 1 ark cat -C agent a
 '

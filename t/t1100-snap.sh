@@ -4,24 +4,24 @@ test_description='what a snapshot stores, and what it leaves out'
 . "$TEST_DIR/lib-snap.sh"
 
 test_expect_success 'an unchanged home writes nothing to the repository' '
-	start_over && write w/a one && write w/sub/b two && first=$(field .id ark snap w) &&
-	fingerprint "$REPOSITORY" >before &&
-	test_output "$first false 2 0" field "[.id, .changed, .files, .bytes_added] | join(\" \")" ark snap w &&
+	start_over && write w/a one && write w/sub/b two && first=$(pick .id ark snap w) &&
+	fingerprint "$REPO" >before &&
+	test_output "$first false 2 0" pick "[.id, .changed, .files, .bytes_added] | join(\" \")" ark snap w &&
 	rm -r .ark/cache && touch w && ark snap w >out && test_grep unchanged out &&
-	fingerprint "$REPOSITORY" >after && test_cmp before after
+	fingerprint "$REPO" >after && test_cmp before after
 '
 
 test_expect_success 'a label or a pin is still kept, as a record alone' '
-	objects=$(find "$REPOSITORY" -path "*/objects/*" -type f | wc -l) &&
-	test_output false field .changed ark snap w -m named && ark snap w --pin &&
-	test_output $((objects + 2)) sh -c "find \"\$1\" -path \"*/objects/*\" -type f | wc -l" - "$REPOSITORY" &&
+	objects=$(find "$REPO" -path "*/objects/*" -type f | wc -l) &&
+	test_output false pick .changed ark snap w -m named && ark snap w --pin &&
+	test_output $((objects + 2)) sh -c "find \"\$1\" -path \"*/objects/*\" -type f | wc -l" - "$REPO" &&
 	test_output one ark cat a named && ark-ls-records >out && test_grep " -p-- " out
 '
 
 test_expect_success 'content is stored once, also when it has shifted' '
-	head -c 6000000 /dev/urandom >w/big && test "$(field .bytes_added ark snap w)" -gt 6000000 &&
-	cp w/big w/copy && test "$(field .bytes_added ark snap w)" -lt 5000 &&
-	{ echo shifted && cat w/big; } >w/shifted && test "$(field .bytes_added ark snap w)" -lt 900000 &&
+	head -c 6000000 /dev/urandom >w/big && test "$(pick .bytes_added ark snap w)" -gt 6000000 &&
+	cp w/big w/copy && test "$(pick .bytes_added ark snap w)" -lt 5000 &&
+	{ echo shifted && cat w/big; } >w/shifted && test "$(pick .bytes_added ark snap w)" -lt 900000 &&
 	ark cat shifted | cmp - w/shifted
 '
 
@@ -43,7 +43,7 @@ test_expect_success 'with pack_threshold = never the main job runs wholly loose'
 	head -c 5000000 /dev/urandom >w/big && cp -R w expected && ark snap w &&
 	echo damage >w/base/buf.c && ark restore base/buf.c --yes && diff -r expected w &&
 	ark verify && ark gc && ark restore . --to out --yes && diff -r expected out &&
-	find "$REPOSITORY" -path "*/packs/*" >packs && test_must_be_empty packs
+	find "$REPO" -path "*/packs/*" >packs && test_must_be_empty packs
 '
 
 test_expect_success '.arkignore works as gitignore does, in every folder' '
@@ -64,7 +64,7 @@ test_expect_success 'the profile and the repository are never captured' '
 	start_over && write w/a 1 &&
 	ARK_DIR=w/profile ark init --no-passphrase --repository w/store &&
 	ARK_DIR=w/profile ark snap w && (ARK_DIR=w/profile && export ARK_DIR && test_output a stored) &&
-	test_output false field .changed env ARK_DIR=w/profile ark snap w &&
+	test_output false pick .changed env ARK_DIR=w/profile ark snap w &&
 	test_expect_code 2 env ARK_DIR=w/profile ark snap w/store
 '
 
@@ -101,14 +101,14 @@ test_expect_success "an agent's home is recognised, and ! brings back what is di
 test_expect_success 'a stream is a home of one file' '
 	start_over && head -c 5000000 /dev/urandom >dump && ark snap --stdin db.sql <dump &&
 	ark cat db.sql | cmp - dump &&
-	test_output false field .changed ark snap --stdin db.sql <dump &&
+	test_output false pick .changed ark snap --stdin db.sql <dump &&
 	ark snap --stdin db.sql </dev/null 2>err && test_grep "ALARM.*emptied" err &&
 	ark cat db.sql good | cmp - dump &&
 	ark snap w && test_expect_code 2 ark snap --stdin w <dump && test_expect_code 2 ark snap --stdin ../x <dump
 '
 
 test_expect_success 'a snapshot is named by id, distance, label or time' '
-	start_over && write w/a 1 && id=$(field .id ark snap w --time "2020-05-05 10:00" -m first) &&
+	start_over && write w/a 1 && id=$(pick .id ark snap w --time "2020-05-05 10:00" -m first) &&
 	write w/a 2 && ark snap w --time 2021-01-01 && write w/a 3 && ark snap w &&
 	for name in "$id" "$(echo "$id" | cut -c1-8 | tr a-f A-F)" latest~2 first 2020-05-05 2020-12-31; do
 		test_output 1 ark cat a "$name" || return 1
@@ -123,8 +123,8 @@ test_expect_success 'a snapshot dated in the future does not stay the latest' '
 
 test_expect_success 'old snapshots are counted and found beyond the recent view' '
 	for i in $(seq 6 45); do write w/a "$i" && ark snap w >/dev/null || return 1; done &&
-	test_output 45 field .snapshots ark status && test_output 10 ark cat a latest~35 &&
-	test_output 1 ark cat a first && rm -r .ark/cache && test_output 45 field .snapshots ark status
+	test_output 45 pick .snapshots ark status && test_output 10 ark cat a latest~35 &&
+	test_output 1 ark cat a first && rm -r .ark/cache && test_output 45 pick .snapshots ark status
 '
 
 test_expect_success 'Ctrl-C leaves nothing broken, after showing progress' '
@@ -132,7 +132,7 @@ test_expect_success 'Ctrl-C leaves nothing broken, after showing progress' '
 	{ yes >endless & } && writer=$! &&
 	test_expect_code 130 on-terminal "/s" "$(printf "\003")" -- sh -c "exec ark snap --stdin x <endless" >out &&
 	{ wait "$writer" || :; } && test_grep reading out &&
-	test_output w field .home ark list && ark verify && ls -A "$REPOSITORY/tmp" >left && ! grep ark-tmp left
+	test_output w pick .home ark list && ark verify && ls -A "$REPO/tmp" >left && ! grep ark-tmp left
 '
 
 test_done

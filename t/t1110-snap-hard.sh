@@ -9,7 +9,7 @@ meanwhile() {
 	perl -e "until (0) { $1; open my \$flag, '>', 'started' unless \$n++ }" &
 	meanwhile_pid=$!
 	shift
-	until test -e started; do sleep 0.01; done
+	eventually test -e started
 	"$@"
 	meanwhile_code=$?
 	kill "$meanwhile_pid"
@@ -27,7 +27,7 @@ test_expect_success 'a rewrite of the same size right after a snapshot is captur
 test_expect_success 'so is an edit with its mtime put back, and a change of attributes alone' '
 	let_settle && ark snap w && touch -r w/a reference &&
 	echo 99 >w/a && touch -r reference w/a && let_settle && ark snap w && test_output 99 ark cat a &&
-	setfattr -n user.mood -v calm w/a && test_output true field .changed ark snap w
+	setfattr -n user.mood -v calm w/a && test_output true pick .changed ark snap w
 '
 
 test_expect_success 'files that have not changed are not read again' '
@@ -73,9 +73,9 @@ test_expect_success 'what cannot be read is named, and is no deletion' '
 '
 
 test_expect_success 'a home that is gone is named, and the others are still taken' '
-	write other/a 1 && mv w unplugged && before=$(field .id ark list -n 1) &&
+	write other/a 1 && mv w unplugged && before=$(pick .id ark list -n 1) &&
 	test_expect_code 3 ark snap w other 2>err && test_grep "w is not there" err &&
-	test_output 1 ark cat -C other a && test_output "$before" field .id ark list -C w -n 1 &&
+	test_output 1 ark cat -C other a && test_output "$before" pick .id ark list -C w -n 1 &&
 	test_expect_code 3 ark status --check -C w
 '
 
@@ -146,7 +146,7 @@ test_expect_success 'a bit that flipped before sealing is found by verify and he
 
 test_expect_success 'content whose pack has vanished is stored again' '
 	start_over && head -c 3000000 /dev/urandom >w/big && let_settle && ark snap w &&
-	rm "$(find "$REPOSITORY" -path "*/packs/*" -size +1M)" &&
+	rm "$(find "$REPO" -path "*/packs/*" -size +1M)" &&
 	ark snap w && ark cat big | cmp - w/big
 '
 

@@ -14,7 +14,7 @@ start_agent() {
 # tell SQL: returns when the agent has done it.
 tell() {
 	rm -f ready && printf '%s\n.shell touch ready\n' "$1" >&8 &&
-		timeout 60 sh -c 'until test -e ready; do sleep 0.01; done'
+		eventually test -e ready
 }
 
 stop_agent() {
@@ -35,9 +35,9 @@ test_expect_success 'rows that are only in the log are captured, under any name'
 '
 
 test_expect_success 'a commit that touches only the log is a change, and no commit is none' '
-	let_settle && ark snap w && test_output false field .changed ark snap w &&
+	let_settle && ark snap w && test_output false pick .changed ark snap w &&
 	tell "insert into t values (2, 0), (-2, 0);" && let_settle &&
-	test_output true field .changed ark snap w && test_output 4 ask "select count(*) from t"
+	test_output true pick .changed ark snap w && test_output 4 ask "select count(*) from t"
 '
 
 test_expect_success 'a busy writer is unharmed, and each snapshot is consistent' '
@@ -55,7 +55,7 @@ test_expect_success 'a busy writer is unharmed, and each snapshot is consistent'
 
 test_expect_success 'a small change to a large database adds little' '
 	tell "update t set pad = 1 where rowid = 1000; insert into t values (0, 0);" &&
-	test "$(field .bytes_added ark snap w)" -lt 100000 &&
+	test "$(pick .bytes_added ark snap w)" -lt 100000 &&
 	stop_agent && test_output ok sqlite3 w/brain.bin "pragma integrity_check"
 '
 

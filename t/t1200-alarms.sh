@@ -9,7 +9,7 @@ fill() {
 }
 
 alarms() {
-	field '[.alarms[] | .kind + ":" + .path] | join(" ")' ark status "$@" 2>/dev/null
+	pick '[.alarms[] | .kind + ":" + .path] | join(" ")' ark status "$@" 2>/dev/null
 }
 
 good_is() {
@@ -21,10 +21,10 @@ test_expect_success 'status tells what was added, modified and deleted, and writ
 	start_over && fill w 6 && write w/sub/x 1 && ark snap w &&
 	ark >out && test_grep "1 snapshot, the latest .* just now" out && test_grep "Nothing has changed" out &&
 	write w/new/file 1 && mkdir w/empty && echo more >>w/1 && chmod +x w/2 && touch w/3 && rm -r w/sub &&
-	fingerprint "$REPOSITORY" >before &&
-	test_output "empty,new/file 1,2 sub/x" field "[.added, .modified, .deleted | join(\",\")] | join(\" \")" ark status &&
+	fingerprint "$REPO" >before &&
+	test_output "empty,new/file 1,2 sub/x" pick "[.added, .modified, .deleted | join(\",\")] | join(\" \")" ark status &&
 	ark status --check >out && test_grep "deleted *sub/x" out &&
-	fingerprint "$REPOSITORY" >after && test_cmp before after
+	fingerprint "$REPO" >after && test_cmp before after
 '
 
 test_expect_success 'under half of the files is an alarm, said by snap and by status' '
@@ -36,7 +36,7 @@ test_expect_success 'under half of the files is an alarm, said by snap and by st
 
 test_expect_success 'an alarm is a record: it outlives the cache, and other machines see it' '
 	fill w 10 && ark snap w && rm -r .ark/cache && test_output fewer-files:. alarms &&
-	ARK_DIR=other ark init --repository "$REPOSITORY" &&
+	ARK_DIR=other ark init --repository "$REPO" &&
 	test_expect_code 1 env ARK_DIR=other ark status --check
 '
 

@@ -19,7 +19,7 @@ test_expect_success 'hash-object stores only with -w, and one id comes by every 
 	printf "w/big\r\nw/small\n\nw/empty" | ark-hash-object -w --stdin-paths >stored && test_cmp ids stored &&
 	printf "w/big\0w/small\0w/empty\0" | ark-hash-object -z --stdin-paths >stored && test_cmp ids stored &&
 	test_output "$(head -1 ids)" sh -c "cat w/big | ark-hash-object --stdin" &&
-	test "$(field .bytes_added ark snap w)" -lt 5000
+	test "$(pick .bytes_added ark snap w)" -lt 5000
 '
 
 test_expect_success 'cat-sealed gives type, size and content' '
@@ -57,14 +57,14 @@ test_expect_success 'write-manifest refuses unsafe paths, repeats, bad fields an
 
 test_expect_success 'write-record takes a batch, and ls-records lists the log' '
 	printf "%s\n" "$manifest one" "$manifest and two" | ark-write-record -C w --stdin >records &&
-	test_output "$(tail -1 records)" field .id ark list -n 1 && test_output 1 ark cat small "and two" &&
+	test_output "$(tail -1 records)" pick .id ark list -n 1 && test_output 1 ark cat small "and two" &&
 	ark-ls-records --stdin <records >out && test_output 2 grep -c " snapshot .* ---- $manifest${TAB}w$" out
 '
 
 test_expect_success 'a record is refused unless all that it refers to exists' '
 	start_over && write w/sub/a 1 && manifest=$(ark-scan -w w) && blob=$(ark-hash-object w/sub/a) &&
 	test_expect_code 2 ark-write-record -C w "$blob" && test_expect_code 1 ark-write-record -C w "$NOBODY" &&
-	rm "$REPOSITORY"/buckets/*/objects/*/"${blob#??}" &&
+	rm "$REPO"/buckets/*/objects/*/"${blob#??}" &&
 	test_expect_code 1 ark-write-record -C w "$manifest" 2>err && test_grep "$blob is not stored" err &&
 	ark-ls-records >out && test_must_be_empty out
 '

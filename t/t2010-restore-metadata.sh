@@ -136,21 +136,21 @@ test_expect_success ROOT 'root restores owners, and setuid bits with them' '
 '
 
 test_expect_success ROOT 'another user gets the file without its setuid bit' '
-	rm -r out && unprivileged ark restore . --to out --yes &&
+	rm -r out && as_nobody ark restore . --to out --yes &&
 	test_output "755 65534" stat -c "%a %u" out/folder/tool &&
-	unprivileged ark restore . --to out 2>err && test_grep "already as" err
+	as_nobody ark restore . --to out 2>err && test_grep "already as" err
 '
 
 test_expect_success 'a folder of mode 0555 gets its files, and its mode last' '
 	fresh_home && put locked/inner/file old && put locked/lost old &&
 	{ ! test_have_prereq XATTR || setfattr -n user.a -v a home/locked/lost; } &&
-	chmod -R a-w home && unprivileged ark snap home && remember home &&
-	unprivileged ark restore . --to out --yes && is_as_remembered out &&
+	chmod -R a-w home && as_nobody ark snap home && remember home &&
+	as_nobody ark restore . --to out --yes && is_as_remembered out &&
 	chmod -R u+w home && put locked/inner/file new && put locked/new/file new &&
 	rm home/locked/lost && chmod -R a-w home &&
-	unprivileged ark restore locked/inner/file --yes &&
+	as_nobody ark restore locked/inner/file --yes &&
 	test_output 555 stat -c %a home/locked/inner &&
-	unprivileged ark restore . --delete --yes && is_as_remembered home
+	as_nobody ark restore . --delete --yes && is_as_remembered home
 '
 
 test_done

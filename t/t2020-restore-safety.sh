@@ -52,8 +52,8 @@ test_expect_success 'a gap in a folder that is now ignored is filled, and no mor
 '
 
 test_expect_success 'a file that cannot be read is not overwritten' '
-	fresh_home && put file old && unprivileged ark snap home && put file new && chmod 0 home/file &&
-	test_expect_code 1 unprivileged ark restore file --yes 2>err && test_grep unreadable err &&
+	fresh_home && put file old && as_nobody ark snap home && put file new && chmod 0 home/file &&
+	test_expect_code 1 as_nobody ark restore file --yes 2>err && test_grep unreadable err &&
 	chmod 600 home/file && test_output new cat home/file
 '
 
@@ -92,22 +92,22 @@ test_expect_success 'with --delete, a profile inside the home stays' '
 '
 
 test_expect_success 'what could not be read is neither restored nor deleted' '
-	fresh_home && put shut/old x && unprivileged ark snap home &&
+	fresh_home && put shut/old x && as_nobody ark snap home &&
 	put shut/unseen x && put never x && put sealed/file x && put lost x &&
-	chmod 0 home/shut home/never home/sealed && test_expect_code 3 unprivileged ark snap home &&
+	chmod 0 home/shut home/never home/sealed && test_expect_code 3 as_nobody ark snap home &&
 	chmod 755 home/shut home/never home/sealed && rm home/lost &&
-	test_expect_code 3 unprivileged ark restore . --delete --yes 2>err &&
+	test_expect_code 3 as_nobody ark restore . --delete --yes 2>err &&
 	test_grep "never is left alone" err && test_grep "sealed is left alone" err &&
 	ls home/shut/unseen home/never home/sealed/file home/lost &&
-	test_expect_code 3 unprivileged ark restore sealed/file --delete --yes &&
-	test_expect_code 3 unprivileged ark restore . --to out --yes &&
+	test_expect_code 3 as_nobody ark restore sealed/file --delete --yes &&
+	test_expect_code 3 as_nobody ark restore . --to out --yes &&
 	test_output "lost${LF}shut" ls out
 '
 
 test_expect_success 'with --delete, what cannot be read now stays' '
-	fresh_home && put file x && unprivileged ark snap home &&
+	fresh_home && put file x && as_nobody ark snap home &&
 	put new/shut x && put sealed/file x && chmod 0 home/new/shut home/sealed &&
-	test_expect_code 3 unprivileged ark restore . --delete --yes 2>err &&
+	test_expect_code 3 as_nobody ark restore . --delete --yes 2>err &&
 	test_grep "new/shut is left alone" err &&
 	chmod 755 home/sealed && ls home/new/shut home/sealed/file
 '

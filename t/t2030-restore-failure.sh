@@ -40,10 +40,10 @@ test_expect_success 'a full disk' '
 '
 
 test_expect_success 'a repository that takes nothing: restoring elsewhere works, overwriting does not' '
-	chmod -R a-w .ark/repository && unprivileged true && remember home &&
-	test_expect_code 1 unprivileged ark restore a --yes 2>err &&
+	chmod -R a-w .ark/repository && as_nobody true && remember home &&
+	test_expect_code 1 as_nobody ark restore a --yes 2>err &&
 	test_grep "cannot save what would be overwritten" err && is_as_remembered home &&
-	unprivileged ark restore . --to out --yes && test_output old cat out/a &&
+	as_nobody ark restore . --to out --yes && test_output old cat out/a &&
 	chmod -R u+w .ark/repository && rm -r out
 '
 

@@ -13,7 +13,7 @@ finds_by_meaning() {
 }
 
 test_expect_success 'it is off by default' '
-	await test -s port && fresh_profile &&
+	eventually test -s port && fresh_profile &&
 	add garage "my car is blue" && add clinic "the doctor is in on Mondays" &&
 	finds "" automobile &&
 	test_expect_code 2 ark embed &&
@@ -50,7 +50,7 @@ test_expect_success 'a long note is embedded in parts, in the background' '
 	{ seq 3000 | sed "s/^/line /" && echo "then the car broke"; } >"$VAULT/long.md" &&
 	finds long broke 2>err &&
 	test_grep "keyword results only.*behind by 1 note" err &&
-	await finds_by_meaning long automobile &&
+	eventually finds_by_meaning long automobile &&
 	pick .snippet ark recall automobile >out && test_grep line out
 '
 

@@ -60,3 +60,19 @@ test_output() {
 		"$@" >"$SHARNESS_TEST_DIRECTORY/actual" &&
 		test_cmp "$SHARNESS_TEST_DIRECTORY/expected" "$SHARNESS_TEST_DIRECTORY/actual"
 }
+
+# pick FILTER COMMAND...: what jq makes of a command's JSON.
+pick() {
+	pick_filter=$1
+	shift
+	"$@" --json >"$SHARNESS_TEST_DIRECTORY/json" && jq -r "$pick_filter" "$SHARNESS_TEST_DIRECTORY/json"
+}
+
+# eventually COMMAND...: it succeeds within a minute.
+eventually() {
+	for _ in $(seq 1200); do
+		"$@" && return
+		sleep 0.05
+	done
+	return 1
+}
