@@ -3,7 +3,22 @@
 #include <zlib.h>
 #include <zstd.h>
 
+/* Level 1 with a table that fits the first-level cache, and fewer, longer matches. */
 #define ZSTD_LEVEL 1
+#define ZSTD_HASH_BITS 13
+#define ZSTD_LEAST_MATCH 7
+
+static ZSTD_CCtx *make_compressor(void)
+{
+	ZSTD_CCtx *compressor = ZSTD_createCCtx();
+
+	if (compressor) {
+		ZSTD_CCtx_setParameter(compressor, ZSTD_c_compressionLevel, ZSTD_LEVEL);
+		ZSTD_CCtx_setParameter(compressor, ZSTD_c_hashLog, ZSTD_HASH_BITS);
+		ZSTD_CCtx_setParameter(compressor, ZSTD_c_minMatch, ZSTD_LEAST_MATCH);
+	}
+	return compressor;
+}
 
 size_t codec_bound(size_t len)
 {
@@ -21,10 +36,10 @@ size_t codec_compress(struct codec_state *state, enum codec codec, struct span p
 			len = room;
 	} else if (codec == CODEC_ZSTD) {
 		if (!state->compressor)
-			state->compressor = ZSTD_createCCtx();
+			state->compressor = make_compressor();
 		if (state->compressor)
-			len = ZSTD_compressCCtx(state->compressor, out, codec_bound(plain.len),
-						plain.data, plain.len, ZSTD_LEVEL);
+			len = ZSTD_compress2(state->compressor, out, codec_bound(plain.len),
+					     plain.data, plain.len);
 	}
 	return !ZSTD_isError(len) && len < plain.len ? len : 0;
 }
