@@ -80,7 +80,8 @@ costs an Argon2id run.
 	The passphrase. The setting *passphrase_env* names another variable.
 
 *ARK_THREADS*
-	How many threads to use, up to 16. The default is one for each processor.
+	How many threads to use, up to 16. The default is one for each processor, and two for
+	reading many files.
 
 *NO_COLOR*
 	Print no colours.

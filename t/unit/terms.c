@@ -22,7 +22,7 @@ static void spellings_of_one_text_are_cut_alike(void)
 {
 	CHECK(cut_alike("Straße ﬁle ＡＢＣ", "STRASSE file abc"));
 	CHECK(cut_alike("read-only", "read\xe2\x80\x91only"));
-CHECK(cut_alike("read/only", "read only"));
+	CHECK(cut_alike("read/only", "read only"));
 	CHECK(cut_alike("hy\xc2\xadphen", "hyphen"));
 	CHECK(cut_alike("ｶﾞｲﾄﾞ", "ガイド"));
 	CHECK(cut_alike("٤٢ ४२ ๔๒", "42 42 42"));

@@ -17,12 +17,18 @@ struct team {
 	struct error *err;
 };
 
-unsigned parallel_workers(void)
+static unsigned count_workers(unsigned per_processor)
 {
 	const char *asked = getenv("ARK_THREADS");
 	unsigned long workers = asked ? strtoul(asked, NULL, 10) : 0;
 
-	return (unsigned)smaller(workers ? workers : os_processors(), MAX_WORKERS);
+	return (unsigned)smaller(workers ? workers : (uint64_t)per_processor * os_processors(),
+				 MAX_WORKERS);
+}
+
+unsigned parallel_workers(void)
+{
+	return count_workers(1);
 }
 
 static void work_as(struct team *team, unsigned worker)
@@ -81,9 +87,17 @@ static int take_jobs(void *context, unsigned worker, struct error *err)
 	return 0;
 }
 
+static int run_jobs(unsigned workers, struct jobs *jobs, struct error *err)
+{
+	return parallel_run((unsigned)smaller(jobs->count, workers), take_jobs, jobs, err);
+}
+
 int parallel_each(size_t count, parallel_job *job, void *context, struct error *err)
 {
-	struct jobs jobs = { .job = job, .context = context, .count = count };
+	return run_jobs(count_workers(1), &(struct jobs){ job, context, count, 0 }, err);
+}
 
-	return parallel_run((unsigned)smaller(count, parallel_workers()), take_jobs, &jobs, err);
+int parallel_each_on_disk(size_t count, parallel_job *job, void *context, struct error *err)
+{
+	return run_jobs(count_workers(2), &(struct jobs){ job, context, count, 0 }, err);
 }

@@ -23,4 +23,7 @@ int parallel_run(unsigned workers, parallel_work *work, void *context, struct er
 typedef int parallel_job(void *context, unsigned worker, size_t index, struct error *err);
 int parallel_each(size_t count, parallel_job *job, void *context, struct error *err);
 
+/* The same with more threads than processors, for jobs that often wait for a disk. */
+int parallel_each_on_disk(size_t count, parallel_job *job, void *context, struct error *err);
+
 #endif

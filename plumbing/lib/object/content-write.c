@@ -1,7 +1,7 @@
 #include "base/relay.h"
 #include "object/content.h"
 
-#define BATCH_SIZE (2 * MIB)
+#define BATCH_SIZE MIB
 
 struct batch {
 	uint64_t skipped; /* a hole that comes before the bytes */

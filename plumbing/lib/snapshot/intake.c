@@ -257,7 +257,7 @@ int survey_intake(struct survey *survey, struct error *err)
 			(struct hand){ .survey = survey, .worker = i, .descent.top = survey->top };
 
 	bool failed = plan_batches(&intake, survey->options->progress, err) ||
-		      parallel_each(intake.batch_ends.len, read_batch, &intake, err) ||
+		      parallel_each_on_disk(intake.batch_ends.len, read_batch, &intake, err) ||
 		      read_the_rest(&intake, err);
 	for (size_t i = 0; i < MAX_WORKERS; i++) {
 		arena_absorb(&survey->arena, &intake.hands[i].arena);
