@@ -145,8 +145,17 @@ static struct unit joined(const struct unit *second)
 
 static bool follows_hyphen(const struct unit *unit, struct span text)
 {
-	return unit[-1].script == unit->script && unit->script != SCRIPT_DIGIT &&
-	       unit[-1].end + 1 == unit->start && text.data[unit[-1].end] == '-';
+	/* As typed, U+2010, and U+2011, which does not break. */
+	static const char *const hyphens[] = { "-", "\xe2\x80\x90", "\xe2\x80\x91" };
+
+	if (unit[-1].script != unit->script || unit->script == SCRIPT_DIGIT || unit[-1].end >= unit->start)
+		return false;
+
+	struct span gap = span_of(text.data + unit[-1].end, unit->start - unit[-1].end);
+	for (size_t i = 0; i < COUNT_OF(hyphens); i++)
+		if (span_equal(gap, span_of_string(hyphens[i])))
+			return true;
+	return false;
 }
 
 /* A unit gives at most four terms, and a gram for each letter. */
