@@ -40,9 +40,8 @@ whatever its time, and the newest snapshot in which it differs is named.
 *--delete*
 	Also remove, within _PATH_, what the snapshot shows was not there. What a
 	snapshot leaves out stays: credentials, ignored, unreadable and special
-	files, what the snapshot's own *.arkignore* files left out, and all in a
-	folder that it could not read. A snapshot does not record the home's
-	_roots_, so after widening them, read the preview.
+	files, what the snapshot's own *.arkignore* files or roots left out, and all in a
+	folder that it could not read.
 
 *-C*, *--home* _HOME_
 	The home, by folder or name.

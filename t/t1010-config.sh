@@ -78,4 +78,9 @@ test_expect_success 'roots limit a home' '
 	test_expect_code 2 ark config roots ../outside
 '
 
+test_expect_success 'after the roots are widened, --delete spares what an older snapshot could not hold' '
+	ark config roots . && write w/cells/new 5 && ark restore . --delete --yes &&
+	test ! -e w/cells/new && test_output "2${LF}4" cat w/other w/deep/no
+'
+
 test_done

@@ -148,7 +148,8 @@ static bool follows_hyphen(const struct unit *unit, struct span text)
 	/* As typed, U+2010, and U+2011, which does not break. */
 	static const char *const hyphens[] = { "-", "\xe2\x80\x90", "\xe2\x80\x91" };
 
-	if (unit[-1].script != unit->script || unit->script == SCRIPT_DIGIT || unit[-1].end >= unit->start)
+	if (unit[-1].script != unit->script || unit->script == SCRIPT_DIGIT ||
+	    unit[-1].end >= unit->start)
 		return false;
 
 	struct span gap = span_of(text.data + unit[-1].end, unit->start - unit[-1].end);

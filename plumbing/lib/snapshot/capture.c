@@ -174,7 +174,9 @@ static int sum_up(struct survey *survey, struct capture *capture, struct error *
 		capture->root.files - smaller(tally.transcripts, capture->root.files);
 	capture->has_agent = rules_agent(survey->rules) != NULL;
 	buf_release(&tally.path);
-	return result;
+	for (size_t i = 0; i < survey->roots.len && !survey->root.branch->is_within_roots; i++)
+		put_terminated(&capture->roots, survey->roots.at[i]);
+	return result ? -1 : buf_check(&capture->roots, err);
 }
 
 int capture_home(struct capture *capture, struct snapshots *snapshots, struct writer *writer,
@@ -239,6 +241,7 @@ void capture_release(struct capture *capture)
 {
 	array_release(&capture->omissions);
 	array_release(&capture->suspects);
+	buf_release(&capture->roots);
 	buf_release(&capture->stamps);
 	arena_release(&capture->arena);
 }

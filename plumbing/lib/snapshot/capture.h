@@ -68,6 +68,7 @@ struct capture {
 	ARRAY_OF(struct omission) omissions; /* in the order of the tree */
 	size_t troubles;
 	ARRAY_OF(struct suspect) suspects;
+	struct buf roots; /* as a snapshot records them */
 	struct buf stamps;
 	struct arena arena;
 };

@@ -210,7 +210,8 @@ bool planner_may_delete(struct planner *planner, const char *path, bool is_folde
 {
 	enum ignore_verdict verdict = IGNORE_UNDECIDED;
 
-	if (planner->tiers.at[planner->tiers.len - 1].is_unknown)
+	if (planner->tiers.at[planner->tiers.len - 1].is_unknown ||
+	    !snapshot_covers(planner->request->snapshot, path))
 		return false;
 	if (planner_is_undoing(planner))
 		return was_added(planner, path);

@@ -14,6 +14,9 @@ int snapshot_parse(struct snapshot *snapshot, const struct record *record, struc
 	snapshot->label = get_terminated(&in, LABEL_MAX);
 	snapshot->folder = get_terminated(&in, record->body.len);
 	snapshot->marks = get_bytes(&in);
+	snapshot->roots = span_of(in.at, in.left);
+	while (in.left)
+		reader_expect(&in, *get_terminated(&in, in.left));
 	if (!reader_done(&in) || record->kind != RECORD_SNAPSHOT || *snapshot->root.name ||
 	    snapshot->root.type != ENTRY_FOLDER)
 		return fail_malformed(&(struct ref){ OBJECT_RECORD, record->id }, err);
@@ -27,9 +30,18 @@ void snapshot_encode(struct snapshot *snapshot, struct buf *body)
 	put_terminated(body, snapshot->label ? snapshot->label : "");
 	put_terminated(body, snapshot->folder ? snapshot->folder : "");
 	put_bytes(body, snapshot->marks);
+	buf_add(body, snapshot->roots.data, snapshot->roots.len);
 	snapshot->record.kind = RECORD_SNAPSHOT;
 	snapshot->record.holds = (struct refs){ &snapshot->root.content.ref, 1 };
 	snapshot->record.body = buf_span(body);
+}
+
+bool snapshot_covers(const struct snapshot *snapshot, const char *path)
+{
+	for (struct reader in = reader_of(snapshot->roots); in.left;)
+		if (path_below(path, get_terminated(&in, in.left)))
+			return true;
+	return !snapshot->roots.len;
 }
 
 int label_check(const char *label, struct error *err)

@@ -15,6 +15,7 @@ struct snapshot {
 	const char *label;
 	const char *folder; /* where the home was; "" for a stream or an archive */
 	struct span marks;  /* see snapshot/alarm.h; in an undo snapshot, snapshot/restore.h */
+	struct span roots;  /* that limited it, each with its NUL; none for the whole home */
 };
 
 /* Fails with ERROR_DAMAGED. */
@@ -22,6 +23,9 @@ int snapshot_parse(struct snapshot *snapshot, const struct record *record, struc
 
 /* Fills in the record's kind, `holds` and `body`; they borrow from the snapshot and from `body`. */
 void snapshot_encode(struct snapshot *snapshot, struct buf *body);
+
+/* Whether its roots let it hold a path and all below that. */
+bool snapshot_covers(const struct snapshot *snapshot, const char *path);
 
 /* Fails with ERROR_USAGE. */
 int label_check(const char *label, struct error *err);

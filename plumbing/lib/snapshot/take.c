@@ -123,6 +123,7 @@ static int publish_snapshot(struct taking *taking, struct error *err)
 		.label = options->label,
 		.folder = options->home->folder,
 		.marks = buf_span(&taking->marks),
+		.roots = buf_span(&take->capture.roots),
 	};
 
 	take->is_published = take->has_changed || options->label || options->pin || options->time ||
