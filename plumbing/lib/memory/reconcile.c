@@ -97,14 +97,16 @@ static int record_deletion(const struct pass *pass, size_t index, struct error *
 
 static enum action action_of(const struct card *card, const struct card *origin)
 {
+	bool is_attachment = path_owner_len(card->path);
+
 	if (!origin || origin->kept.state == KEPT_DELETED)
-		return path_owner_len(card->path) ? ACTION_ATTACH : ACTION_ADD;
+		return is_attachment ? ACTION_ATTACH : ACTION_ADD;
 	if (path_is_archived(card->path) != path_is_archived(origin->path))
 		return path_is_archived(card->path) ? ACTION_FORGET : ACTION_RESTORE;
 	if (origin->path_hash != card->path_hash ||
 	    fingerprint_equal(&card->seen.content, &card->kept.content))
 		return ACTION_MOVE;
-	return path_owner_len(card->path) ? ACTION_ATTACH : ACTION_EDIT;
+	return is_attachment ? ACTION_ATTACH : ACTION_EDIT;
 }
 
 static struct revision revision_of_change(const struct pass *pass, const struct drifted *change)
