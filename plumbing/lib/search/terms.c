@@ -143,20 +143,17 @@ static struct unit joined(const struct unit *second)
 	return both;
 }
 
+/* The one that is typed, U+2010, or U+2011, which does not break. */
+static bool is_hyphen(const uint8_t *at, size_t len)
+{
+	return len == 1 ? *at == '-'
+			: len == 3 && at[0] == 0xe2 && at[1] == 0x80 && (at[2] | 1) == 0x91;
+}
+
 static bool follows_hyphen(const struct unit *unit, struct span text)
 {
-	/* As typed, U+2010, and U+2011, which does not break. */
-	static const char *const hyphens[] = { "-", "\xe2\x80\x90", "\xe2\x80\x91" };
-
-	if (unit[-1].script != unit->script || unit->script == SCRIPT_DIGIT ||
-	    unit[-1].end >= unit->start)
-		return false;
-
-	struct span gap = span_of(text.data + unit[-1].end, unit->start - unit[-1].end);
-	for (size_t i = 0; i < COUNT_OF(hyphens); i++)
-		if (span_equal(gap, span_of_string(hyphens[i])))
-			return true;
-	return false;
+	return unit[-1].script == unit->script && unit->script != SCRIPT_DIGIT &&
+	       is_hyphen(text.data + unit[-1].end, unit->start - unit[-1].end);
 }
 
 /* A unit gives at most four terms, and a gram for each letter. */
