@@ -44,6 +44,8 @@ static void what_is_not_an_ignore_file_is_refused(void)
 	long_line[0] = '\n';
 	CHECK(ignore_parse(&ignore, span_of(long_line, sizeof(long_line)), false, &err));
 	CHECK(strstr(err.message, "line 2"));
+	CHECK_FAILS(ignore_parse(&ignore, span_of_string("*.log\rbuild/\r"), false, &err), &err,
+		    ERROR_USAGE);
 	CHECK_FAILS(ignore_parse(&ignore, span_of("\xff\xfe*\0", 4), false, &err), &err,
 		    ERROR_USAGE);
 }

@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "snapshot/patterns.h"
 
+#include <string.h>
+
 struct ignore {
 	struct patterns patterns;
 };
@@ -42,6 +44,10 @@ int ignore_parse(struct ignore **out, struct span text, bool fold_case, struct e
 		return fail(err, ERROR_USAGE, "it is over the limit of 1 MiB");
 	if (!is_text(text))
 		return fail(err, ERROR_USAGE, "it holds NUL bytes; save it as UTF-8 text");
+	/* Read as one line, it would leave nothing out. */
+	if (text.len && !memchr(text.data, '\n', text.len) && memchr(text.data, '\r', text.len - 1))
+		return fail(err, ERROR_USAGE,
+			    "its lines end with CR alone; save it with LF or CRLF");
 
 	struct ignore *ignore = calloc(1, sizeof(*ignore));
 	if (!ignore)
