@@ -3,6 +3,7 @@
 
 #include "base/quote.h"
 #include "cli/meter.h"
+#include "cli/report.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -121,4 +122,13 @@ int input_hidden(const char *prompt, char *out, size_t size, struct error *err)
 	} while (came == SIGTSTP);
 	close(fd);
 	return result;
+}
+
+bool input_consent(const char *question)
+{
+	fflush(stdout);
+	if (input_is_terminal() && input_confirm(question))
+		return true;
+	say("Nothing was changed.%s", input_is_terminal() ? "" : " Add --yes to do it.");
+	return false;
 }

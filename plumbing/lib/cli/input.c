@@ -63,12 +63,3 @@ char *input_name(char *field, bool nul)
 			 typed);
 	return field;
 }
-
-bool input_consent(const char *question)
-{
-	fflush(stdout);
-	if (input_is_terminal() && input_confirm(question))
-		return true;
-	say("Nothing was changed.%s", input_is_terminal() ? "" : " Add --yes to do it.");
-	return false;
-}
