@@ -1,5 +1,6 @@
 # shellcheck shell=sh
 # For the tests of taking snapshots. Most work on the home ~/w, in a profile without a passphrase.
+# shellcheck disable=SC2034 # the tests read it
 REPO=$HOME/.ark/repository
 
 start_over() {
