@@ -149,11 +149,3 @@ bool list_has(struct span list, struct span item)
 			return true;
 	return false;
 }
-
-void list_add(struct buf *list, struct span item)
-{
-	if (!item.len)
-		return;
-	buf_add_span(list, item);
-	buf_add_byte(list, '\n');
-}

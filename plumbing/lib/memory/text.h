@@ -41,6 +41,5 @@ uint64_t text_hash(struct span text);
 /* A list is a run of items, each ended by a newline. */
 bool list_take(struct span *list, struct span *item);
 bool list_has(struct span list, struct span item);
-void list_add(struct buf *list, struct span item); /* unless it is empty */
 
 #endif

@@ -195,11 +195,6 @@ uint64_t packer_stored_bytes(const struct packer *packer)
 	return packer->stored;
 }
 
-const pack_names *packer_packs(const struct packer *packer)
-{
-	return &packer->finished;
-}
-
 void packer_close(struct packer *packer)
 {
 	if (!packer)

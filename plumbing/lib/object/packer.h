@@ -26,9 +26,6 @@ int packer_flush(struct packer *packer, struct error *err);
 
 uint64_t packer_stored_bytes(const struct packer *packer);
 
-/* The packs that it has finished. */
-const pack_names *packer_packs(const struct packer *packer);
-
 /* Drops what was not flushed. */
 void packer_close(struct packer *packer);
 

@@ -62,14 +62,6 @@ const char *type_name(unsigned type)
 	return type_names[type_is_known(type) ? type : 0];
 }
 
-bool type_parse(const char *name, enum object_type *type)
-{
-	for (*type = OBJECT_BLOB; *type < OBJECT_TYPE_END; (*type)++)
-		if (!strcmp(name, type_names[*type]))
-			return true;
-	return false;
-}
-
 void put_refs(struct buf *out, struct refs refs)
 {
 	put_varint(out, refs.len);

@@ -49,7 +49,6 @@ bool type_is_known(unsigned type);
 bool type_has_refs(unsigned type);
 enum key_class type_class(unsigned type);
 const char *type_name(unsigned type);
-bool type_parse(const char *name, enum object_type *type);
 
 void put_refs(struct buf *out, struct refs refs);
 struct refs get_refs(struct reader *in);

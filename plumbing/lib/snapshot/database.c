@@ -287,11 +287,6 @@ uint32_t database_page_size(const struct database *database)
 	return database->page_size;
 }
 
-uint64_t database_size(const struct database *database)
-{
-	return database->size;
-}
-
 void database_close(struct database *database)
 {
 	if (!database)

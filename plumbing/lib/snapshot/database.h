@@ -35,7 +35,6 @@ int database_open(struct database **out, const char *path, struct error *err);
 struct source *database_source(struct database *database);
 
 uint32_t database_page_size(const struct database *database);
-uint64_t database_size(const struct database *database);
 void database_close(struct database *database);
 
 /* Whether a name ends in -wal, -shm or -journal, and how long it is without that. */
