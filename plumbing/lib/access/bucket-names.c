@@ -48,7 +48,7 @@ static int read_name_file(struct name_file *file, struct arena *arena, struct st
 {
 	struct buf bytes = { 0 };
 	bool failed = store_get(store, file_of(id).text, 0, NAME_FILE_MAX, &bytes, err) &&
-		      err->kind != ERROR_MISSING && err->kind != ERROR_DAMAGED;
+		      !error_is_loss(err);
 	const char *copy = arena_copy(arena, buf_span(&bytes));
 	struct reader in = reader_of(span_of(copy, copy ? bytes.len : 0));
 

@@ -39,7 +39,7 @@ static int load_event(struct ledger *ledger, struct store *store, const struct e
 	*found = copy && event_parse(&event, span_of(copy, bytes.len));
 	buf_release(&bytes);
 	if (result)
-		return err->kind == ERROR_MISSING || err->kind == ERROR_DAMAGED ? 0 : -1;
+		return error_is_loss(err) ? 0 : -1;
 	if (is_good && !copy)
 		return fail_memory(err);
 	return *found ? array_push(&ledger->events, event, err) : 0;

@@ -73,11 +73,6 @@ void mirror_update(struct repository *repository)
 	store_flush(repository->mirror, &err);
 }
 
-static bool is_loss(const struct error *err)
-{
-	return err->kind == ERROR_MISSING || err->kind == ERROR_DAMAGED;
-}
-
 static int check_file(const struct checking *checking, const char *name, struct span good,
 		      struct error *err)
 {
@@ -87,7 +82,7 @@ static int check_file(const struct checking *checking, const char *name, struct 
 	bool is_whole = !failed && span_equal(buf_span(&stored), good);
 
 	buf_release(&stored);
-	if (failed && !is_loss(err))
+	if (failed && !error_is_loss(err))
 		return -1;
 	if (is_whole)
 		return 0;
@@ -102,7 +97,7 @@ static int check_format(const struct checking *checking, struct error *err)
 
 	if (!format_read(repository->store, id, err))
 		return 0;
-	if (!is_loss(err))
+	if (!error_is_loss(err))
 		return -1;
 	checking->report(checking->context, FORMAT_FILE, true);
 	if (!checking->mend)
@@ -119,7 +114,7 @@ static int check_owner_file(const struct checking *checking, struct error *err)
 
 	if (!repository_owner_file(checking->repository, &file, &bytes, err))
 		result = check_file(checking, name.text, buf_span(&bytes), err);
-	else if (is_loss(err))
+	else if (error_is_loss(err))
 		checking->report(checking->context, name.text, false);
 	else
 		result = -1;

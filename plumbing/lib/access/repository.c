@@ -31,7 +31,7 @@ static int check_identity(struct repository *repository, struct error *err)
 			    "profile of its own with ARK_DIR",
 			    path);
 	}
-	if (err->kind != ERROR_MISSING && err->kind != ERROR_DAMAGED)
+	if (!error_is_loss(err))
 		return -1;
 	if (ledger_load(&repository->ledger, repository->store, NULL, &repository->key.scope,
 			&repository->key.pinned_owner, err))

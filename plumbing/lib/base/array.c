@@ -1,6 +1,12 @@
 #include "base/array.h"
 
 #include <stdint.h>
+#include <string.h>
+
+int compare_strings(const void *a, const void *b)
+{
+	return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
 
 void *array_grow(void *items, size_t len, size_t *capacity, size_t item_size)
 {

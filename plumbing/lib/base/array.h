@@ -31,6 +31,9 @@
 #define array_release(array) \
 	(free((array)->at), (array)->at = NULL, (array)->len = (array)->capacity = 0)
 
+/* For an array of `const char *`, in the order of the bytes. */
+int compare_strings(const void *a, const void *b);
+
 /* For array_push(): leaves the items and their capacity as they were if it cannot grow them. */
 void *array_grow(void *items, size_t len, size_t *capacity, size_t item_size);
 

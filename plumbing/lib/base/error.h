@@ -6,6 +6,8 @@
 #ifndef ARK_BASE_ERROR_H
 #define ARK_BASE_ERROR_H
 
+#include <stdbool.h>
+
 #define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 
 enum error_kind {
@@ -23,6 +25,12 @@ struct error {
 	int number; /* errno, where a system call failed; otherwise 0 */
 	char message[1024];
 };
+
+/* Whether something stored is gone or damaged, where any other failure may pass. */
+static inline bool error_is_loss(const struct error *err)
+{
+	return err->kind == ERROR_MISSING || err->kind == ERROR_DAMAGED;
+}
 
 void error_set(struct error *err, enum error_kind kind, const char *format, ...) PRINTF_LIKE(3, 4);
 

@@ -96,7 +96,7 @@ static int open_pick(void *context, unsigned worker, size_t index, struct error 
 	lot.worker = worker;
 	lot.is_open = !(pick.block ? open_block(&lot, pick.block, lane, err)
 				   : open_loose(&lot, lane, err));
-	if (!lot.is_open && err->kind != ERROR_DAMAGED && err->kind != ERROR_MISSING)
+	if (!lot.is_open && !error_is_loss(err))
 		return -1;
 	if (!lot.is_open)
 		pick.stock->is_damaged = true;

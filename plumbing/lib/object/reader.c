@@ -66,7 +66,7 @@ static int note_outcome(struct attempt *attempt, int result, struct error *err)
 		attempt->saw_damage = true;
 		attempt->damage = *err;
 	}
-	return result && err->kind != ERROR_DAMAGED && err->kind != ERROR_MISSING ? -1 : 0;
+	return result && !error_is_loss(err) ? -1 : 0;
 }
 
 static int try_copies(struct attempt *attempt, struct error *err)

@@ -49,7 +49,7 @@ static int read_file(struct store *store, struct opener *opener, const char *nam
 	struct span plain = { 0 };
 	bool failed = (store_get(store, name, 0, BLOCK_MAX_SIZE, &bytes, err) ||
 		       block_open(opener, &bytes, &plain, err)) &&
-		      err->kind != ERROR_DAMAGED && err->kind != ERROR_MISSING;
+		      !error_is_loss(err);
 	struct reader in = reader_of(plain);
 	struct refs found = get_refs(&in);
 

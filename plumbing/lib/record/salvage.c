@@ -6,11 +6,6 @@ struct search {
 	struct id_map taken;
 };
 
-static bool is_loss(const struct error *err)
-{
-	return err->kind == ERROR_DAMAGED || err->kind == ERROR_MISSING;
-}
-
 static int take_if_record(struct search *search, const struct id *id, struct error *err)
 {
 	struct record record;
@@ -23,7 +18,7 @@ static int take_if_record(struct search *search, const struct id *id, struct err
 	if (!is_new)
 		return 0;
 	if (object_read_any(search->reader, id, &type, &bytes, err))
-		return is_loss(err) ? 0 : -1;
+		return error_is_loss(err) ? 0 : -1;
 	if (type != OBJECT_RECORD || !record_parse(&record, id, bytes) ||
 	    !record_is_genuine(&record, search->reader->objects->bucket))
 		return 0;
@@ -39,7 +34,8 @@ static int search_packs(struct search *search, struct error *err)
 	int result = packs_list(bucket, &packs, err);
 
 	for (size_t i = 0; i < packs.len && !result; i++) {
-		if (pack_index_load(&index, bucket, &opener, &packs.at[i], err) && !is_loss(err))
+		if (pack_index_load(&index, bucket, &opener, &packs.at[i], err) &&
+		    !error_is_loss(err))
 			result = -1;
 		for (size_t j = 0; j < index.objects.len && !result; j++)
 			if (index.objects.at[j].ref.type == OBJECT_RECORD)

@@ -39,11 +39,6 @@ static int add_name(void *names, int folder, const char *name, struct error *err
 	return buf_check(names, err);
 }
 
-static int compare_strings(const void *a, const void *b)
-{
-	return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 /* Gives the branch a node for each name. A folder that cannot be listed fails with a number. */
 static int list_children(struct scanner *scanner, struct branch *branch, int folder,
 			 struct error *err)

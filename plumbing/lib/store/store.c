@@ -15,11 +15,6 @@ struct store_name store_name(const char *format, ...)
 	return name;
 }
 
-static int compare_names(const void *a, const void *b)
-{
-	return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 int listing_add(struct listing *listing, const char *name, struct error *err)
 {
 	const char *copy = arena_string(&listing->arena, name);
@@ -29,12 +24,12 @@ int listing_add(struct listing *listing, const char *name, struct error *err)
 
 void listing_sort(struct listing *listing)
 {
-	array_sort(&listing->names, compare_names);
+	array_sort(&listing->names, compare_strings);
 }
 
 bool listing_has(const struct listing *listing, const char *name)
 {
-	return array_find(&listing->names, &name, compare_names) != NULL;
+	return array_find(&listing->names, &name, compare_strings) != NULL;
 }
 
 void listing_release(struct listing *listing)
